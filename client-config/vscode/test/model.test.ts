@@ -1,7 +1,6 @@
 // "Show Model" in real VS Code. The screenshot `model` is the README's picture.
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { EDITOR, PATH, STATUS, Workbench } from "./workbench";
+import { EDITOR, PATH, scene, STATUS } from "./workbench";
 
 const MODEL = `import keras
 from keras import layers
@@ -23,19 +22,19 @@ inner = keras.Sequential([keras.layers.Dense(4, name="${MARKUP}")])
 model = keras.Sequential([keras.Input((3,)), inner])
 `;
 
-void test("a model is drawn, follows edits, and leads to its lines", async () => {
-  const editor = new Workbench();
-  try {
-    await editor.start({
-      files: {
-        "model.py": MODEL,
-        "nested.py": NESTED,
-        "tf-lsp.toml": 'tensorflow = "2.22"',
-        ".vscode/settings.json": { "tfLsp.inlayHints.shapes": false },
-      },
-      path: PATH,
-      trusted: true,
-    });
+scene(
+  "a model is drawn, follows edits, and leads to its lines",
+  {
+    files: {
+      "model.py": MODEL,
+      "nested.py": NESTED,
+      "tf-lsp.toml": 'tensorflow = "2.22"',
+      ".vscode/settings.json": { "tfLsp.inlayHints.shapes": false },
+    },
+    path: PATH,
+    trusted: true,
+  },
+  async (editor) => {
     const { page } = editor;
     const panel = page.frameLocator("iframe.webview").frameLocator("#active-frame");
     const box = (text: string) => panel.locator(".box", { hasText: text });
@@ -53,7 +52,9 @@ void test("a model is drawn, follows edits, and leads to its lines", async () =>
 
     await editor.goTo(7, 19);
     await page.keyboard.press("Control+d");
+    await editor.see(".statusbar", "(2 selected)");
     await page.keyboard.type("64");
+    await editor.see(EDITOR, "Conv2D(64,");
     await panel.locator(".box.fault", { hasText: "residual" }).waitFor();
     await panel.locator(".error", { hasText: "same size on axis 3" }).waitFor();
     await editor.screenshot("model-fault");
@@ -68,7 +69,5 @@ void test("a model is drawn, follows edits, and leads to its lines", async () =>
     await box(`${MARKUP} (Dense)`).waitFor();
     assert.equal(await panel.locator("img").count(), 0);
     await editor.screenshot("model-nested");
-  } finally {
-    await editor.close();
-  }
-});
+  },
+);

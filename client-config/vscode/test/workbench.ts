@@ -129,9 +129,11 @@ export class Workbench {
   }
 
   async goTo(row: number, column: number): Promise<void> {
-    await this.page.keyboard.press("Control+g");
-    await this.page.locator(".quick-input-box input").fill(`:${row}:${column}`);
-    await this.page.keyboard.press("Enter");
+    await this.page.locator(".command-center-center").click();
+    await this.pick(`:${row}:${column}`, `line ${row}`);
+    // Keys that are typed before the editor has the focus back are lost.
+    await this.see(".statusbar", `Ln ${row}, Col ${column}`);
+    await this.see(".monaco-editor.focused");
   }
 
   see(selector: string, text?: string | RegExp): Promise<void> {
