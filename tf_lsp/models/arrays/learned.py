@@ -146,6 +146,8 @@ def _form_of(row: Learned, operands: list[Operand]) -> str | None:
     forms = {_form_of_one(x) for x in operands} or {own}
     if forms & {"sparse", "ragged", "slices"}:
         return None
+    if "keras" in forms and any(isinstance(x.value, Sequence) for x in operands):
+        return None  # Keras refuses such a list, or takes it for a scalar
     leading = next((each for each in ("keras", own) if each in forms), None)
     if leading is None and "unknown" in forms:
         # A function that converts every form gives a tensor, whichever this is.

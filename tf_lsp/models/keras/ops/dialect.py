@@ -11,6 +11,7 @@ from tf_lsp.inference.core.invocation import Unmodelled
 from tf_lsp.inference.core.registry import model
 from tf_lsp.inference.shapes.partial import Shape, sizes_only
 from tf_lsp.inference.values.base import Value
+from tf_lsp.inference.values.containers import Sequence
 from tf_lsp.inference.values.nests import leaves
 from tf_lsp.inference.values.tensors import is_keras_tensor
 from tf_lsp.models.arrays.conflicts import Conflict
@@ -54,6 +55,11 @@ class KerasCall(TensorArrayCall):
         if self.function == "meshgrid" and self.has_keras_tensor:
             return replace(x, dtype=None)  # a symbolic grid is said to hold floats
         return x
+
+    def broadcast(self, left: Operand, right: Operand, *, skip: int = 0) -> Shape:
+        if self.has_keras_tensor and any(isinstance(x.value, Sequence) for x in (left, right)):
+            raise Unmodelled  # some functions refuse a list, and the others take it for a scalar
+        return super().broadcast(left, right, skip=skip)
 
     def static(self, shape: Shape) -> Shape:
         return shape if self.has_keras_tensor else sizes_only(shape)

@@ -95,7 +95,7 @@ def _through_graph(
         run.steps += earlier.steps
         return earlier.refined
     refined, steps, facts = dict(fed), run.steps, len(run.record_in.facts)
-    if refined and not any(map(_equates_a_reshape, operations)):
+    if refined and not _may_drop_a_reshape(operations):
         overridden = _overridden_reshapes(operations)
         for operation in _inputs_first(operations):
             with _excused(run) if operation in overridden else nullcontext():
@@ -143,14 +143,15 @@ def _overridden_reshapes(operations: Collection[Operation]) -> set[Operation]:
     return overridden and overridden - makers(each for each in operations if each not in reshapes)
 
 
-def _equates_a_reshape(operation: Operation) -> bool:
-    """The graph's optimiser then takes the reshape to change nothing, and drops it."""
-    if not operation.call.is_a("tf.stack", "tf.add_n"):
-        return False
-    makers = (each.op for each in operation.inputs if isinstance(each, Tensor) and each.op)
-    reshaped = (each.call.value("tensor") for each in makers if each.call.is_a("tf.reshape"))
-    origins = set(map(_origin_of_shape, operation.inputs))
-    return not origins.isdisjoint(map(_origin_of_shape, reshaped))
+def _may_drop_a_reshape(operations: Collection[Operation]) -> bool:
+    """The graph's optimiser takes what is stacked or summed to have one shape, unchecked.
+
+    A reshape of such a tensor may then seem to change nothing.
+    """
+    joining = (each for each in operations if each.call.is_a("tf.stack", "tf.add_n"))
+    equated = {_origin_of_shape(x) for each in joining for x in each.inputs}
+    reshaped = (each.call.value("tensor") for each in operations if each.call.is_a("tf.reshape"))
+    return bool(equated) and not equated.isdisjoint(map(_origin_of_shape, reshaped))
 
 
 def _origin_of_shape(value: Value) -> Value:
