@@ -11,9 +11,9 @@ import pytest
 
 from tests.project_files import MENDED, MISTAKE, notebook
 from tf_lsp.check.checker import Checker
-from tf_lsp.cli import cache
 from tf_lsp.inference import limits
-from tf_lsp.project import cache_folder
+from tf_lsp.project import cache_folder, installation, survey
+from tf_lsp.project.effects import effects_of
 from tf_lsp.syntax.mentions import Mention
 
 TF = "import tensorflow as tf\n"
@@ -38,6 +38,10 @@ def entries(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("cache")
     monkeypatch.setenv("TF_LSP_CACHE_DIR", str(folder))
     return lambda: sorted(folder.glob("check/*"))
+
+
+def results_among(paths):
+    return [path for path in paths if b'"result":' in zlib.decompress(path.read_bytes())]
 
 
 @pytest.fixture
@@ -211,6 +215,11 @@ def test_the_baseline_counts(run, change):
     assert run("check").status == 1
 
 
+def look_at_our_files_again():
+    installation.program_digest.cache_clear()
+    installation._stamps.cache_clear()
+
+
 def test_our_own_source_counts(run, change, analysed, monkeypatch, tmp_path_factory):
     source = tmp_path_factory.mktemp("tf_lsp")
     change({"main.py": MISTAKE})
@@ -219,10 +228,32 @@ def test_our_own_source_counts(run, change, analysed, monkeypatch, tmp_path_fact
     monkeypatch.setattr("tf_lsp.__path__", [str(source)])
     for text, expected in (("a", ["main.py"]), ("a", []), ("b", ["main.py"])):
         (source / "rule.py").write_text(text)
-        cache._program_digest.cache_clear()
+        look_at_our_files_again()
         run("check")
-        cache._program_digest.cache_clear()
+        look_at_our_files_again()
         assert analysed() == expected
+
+
+def test_what_is_kept_of_our_files_lasts_until_one_changes(monkeypatch, tmp_path):
+    monkeypatch.setattr("tf_lsp.__path__", [str(tmp_path)])
+    look_at_our_files_again()
+    installation.keep("subject", 1)
+    look_at_our_files_again()
+    kept = installation.recall("subject")
+    (tmp_path / "model.py").touch()
+    look_at_our_files_again()
+    later = installation.recall("subject")
+    look_at_our_files_again()
+    assert (kept, later) == (1, None)
+
+
+def test_an_unchanged_text_is_not_surveyed_again(run, change, monkeypatch):
+    change({"main.py": USES_KEY, "start.py": TF + "tf.GraphKeys.EXTRA = 'x'\nimport main"})
+    before = run("check")
+    change({"main.py": USES_KEY + "# edited"})
+    surveyed = []
+    monkeypatch.setattr(survey, "effects_of", lambda x: surveyed.append(x) or effects_of(x))
+    assert (run("check"), surveyed) == (before, [USES_KEY + "# edited"])
 
 
 def test_only_an_edited_file_and_its_importers_are_analysed_again(run, change, analysed):
@@ -342,7 +373,7 @@ def _with(**fields):
 def test_a_damaged_entry_is_ignored_and_replaced(run, change, analysed, entries, damage):
     change({"main.py": MISTAKE})
     fresh = run("check")
-    (entry,) = entries()
+    (entry,) = results_among(entries())
     entry.write_bytes(damage(entry.read_bytes()))
     analysed()
     assert (run("check"), analysed()) == (fresh, ["main.py"])
@@ -381,7 +412,7 @@ def test_the_oldest_entries_go_and_no_other_file(run, change, analysed, entries,
     monkeypatch.setattr(cache_folder, "MAX_BYTES", 2 * 4096)
     change({"a.py": MISTAKE, "b.py": MISTAKE, "c.py": MISTAKE})
     run("check", "a.py")
-    (oldest,) = entries()
+    (oldest,) = results_among(entries())
     other = oldest.with_name("notes.txt")
     other.touch()
     for path in (oldest, other):

@@ -19,7 +19,7 @@ QUICK_SAMPLE = 500
 def test_every_shape_model_has_a_generator():
     load_models()
     generated = {generator.name for generator in all_generators()}
-    assert [names[0] for names in OP_MODELS if generated.isdisjoint(names)] == []
+    assert [name for name, names in OP_MODELS.items() if generated.isdisjoint(names)] == []
 
 
 @pytest.mark.parametrize(

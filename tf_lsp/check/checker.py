@@ -24,7 +24,7 @@ from tf_lsp.inference.analyser import Analyser, Inputs
 from tf_lsp.inference.analysis import Analysis
 from tf_lsp.inference.sketching.sketcher import Sketch, Sketcher
 from tf_lsp.inference.values.scopes import FileNames
-from tf_lsp.models import load_models
+from tf_lsp.models import offer_models
 from tf_lsp.project.buffers import Buffer, Content
 from tf_lsp.project.data_files import DataFiles
 from tf_lsp.project.disk import absolute, stamp
@@ -174,7 +174,7 @@ class Checker:
 
         Unless it `traces`, it does not look for the data files behind new findings.
         """
-        load_models()
+        offer_models()
         document, project = self._documents[key], self.project(key)
         buffer = document.buffer
         self._modules.begin_round()
@@ -231,7 +231,7 @@ class Checker:
 
     def sketch(self, key: str, cancelled: Callable[[], bool] | None = None) -> Sketch:
         """The document's shapes with named axes. Asking the result may raise `Cancelled` too."""
-        load_models()
+        offer_models()
         document, project, release = (
             self._documents[key],
             self.project(key),

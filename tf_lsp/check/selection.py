@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tf_lsp.project.settings import Settings
 from tf_lsp.rules.findings import Severity
-from tf_lsp.rules.registry import Rule, all_rules
+from tf_lsp.rules.registry import rule_families
 
 
 class _Selectors(Collection[str]):
@@ -17,7 +17,7 @@ class _Selectors(Collection[str]):
 
     @cached_property
     def _words(self) -> frozenset[str]:
-        return frozenset(word for rule in all_rules().values() for word in _selectors_of(rule))
+        return frozenset(word for rule in rule_families() for word in _selectors_of(rule))
 
     def __contains__(self, word: object) -> bool:
         return word in self._words
@@ -35,7 +35,7 @@ def selectors() -> Collection[str]:
     return _Selectors()
 
 
-def is_selected_by(rule: Rule, words: Iterable[str]) -> bool:
+def is_selected_by(rule: str, words: Iterable[str]) -> bool:
     return any(word in _selectors_of(rule) for word in words)
 
 
@@ -57,29 +57,29 @@ def select_rules(layers: Sequence[Settings], path: Path | None) -> Selection:
     ]
     layers = [each for each in layers if each.select is not None or each.ignore or each.severity]
     if not layers and not ignored_here:
-        return Selection(frozenset(all_rules()), {})
+        return Selection(frozenset(rule_families()), {})
     names, severities = set(), {}
-    for rule in all_rules().values():
+    for rule in rule_families():
         if _is_enabled(rule, layers) and not is_selected_by(rule, ignored_here):
-            names.add(rule.name)
+            names.add(rule)
             levels = (_level(rule, layer) for layer in layers)
             if level := next((level for level in levels if level not in (None, "off")), None):
-                severities[rule.name] = Severity(level)
+                severities[rule] = Severity(level)
     return Selection(frozenset(names), severities)
 
 
-def _selectors_of(rule: Rule) -> tuple[str, str, str]:
+def _selectors_of(rule: str) -> tuple[str, str, str]:
     """The most specific first."""
-    return rule.name, rule.family, "all"
+    return rule, rule_families()[rule], "all"
 
 
-def _level(rule: Rule, layer: Settings) -> str | None:
+def _level(rule: str, layer: Settings) -> str | None:
     return next(
         (layer.severity[word] for word in _selectors_of(rule) if word in layer.severity), None
     )
 
 
-def _is_enabled(rule: Rule, layers: Sequence[Settings]) -> bool:
+def _is_enabled(rule: str, layers: Sequence[Settings]) -> bool:
     """A layer with `select` settles the matter; one without can only take rules away."""
     for layer in layers:
         if _level(rule, layer) == "off":

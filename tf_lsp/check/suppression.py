@@ -56,13 +56,13 @@ class Suppressions:
         words = {name for directive in self._directives for name in directive.names}
         if not words:
             return frozenset()
-        return frozenset(name for name, rule in all_rules().items() if is_selected_by(rule, words))
+        return frozenset(name for name in all_rules() if is_selected_by(name, words))
 
     def silence(self, rule: Rule, span: Span) -> bool:
         is_silenced = False
         for directive in self._directives:
             if directive.covers(span):
-                names = [name for name in directive.names if is_selected_by(rule, [name])]
+                names = [name for name in directive.names if is_selected_by(rule.name, [name])]
                 directive.used.update(names)
                 is_silenced = is_silenced or bool(names)
         return is_silenced

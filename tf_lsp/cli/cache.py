@@ -7,24 +7,23 @@ text of an imported module may differ, in parts that the check did not use.
 
 from __future__ import annotations
 
-import os
-import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-import tf_lsp
+from tf_lsp.check.catalogue import ensure_catalogue
 from tf_lsp.check.suppression import MARK
 from tf_lsp.cli.files import FileChecker, FileResult, Options
 from tf_lsp.cli.packing import pack, unpack
 from tf_lsp.cli.parallel import map_files
 from tf_lsp.project.cache_folder import CacheFolder
-from tf_lsp.project.disk import list_names, read_bytes
+from tf_lsp.project.disk import read_bytes
 from tf_lsp.project.errors import ProjectError
+from tf_lsp.project.installation import program_digest
 from tf_lsp.project.questions import Question, Topic, digest
+from tf_lsp.project.text_notes import TextNotes
 from tf_lsp.project.usage import Revision, Usage, is_untouched, usage_of
 from tf_lsp.syntax.stack import run_on_big_stack
 
@@ -36,6 +35,7 @@ def check_files(files: Sequence[Path], options: Options, jobs: int | None) -> li
     results = run_on_big_stack(lambda: {path: checker.recall(path) for path in files})
     missing = [path for path in files if results[path] is None]
     fresh = dict(zip(missing, map_files(start, missing, jobs, started=checker), strict=True))
+    checker.keep_notes()
     if any(map(checker.uses_cache, missing)):
         CacheFolder().prune()
     return [results[path] or fresh[path] for path in files]
@@ -55,7 +55,16 @@ class CachingChecker(FileChecker):
         self._options_digest = digest(replace(options, fix=False, unsafe_fixes=False, folders=()))
 
     def uses_cache(self, path: Path) -> bool:
-        return self.checker.workspace.last_project(path.parent).uses_cache
+        workspace = self.checker.workspace
+        is_used = workspace.last_project(path.parent).uses_cache
+        if is_used and workspace.text_notes is None:
+            workspace.text_notes = TextNotes(self._folder.read(self._notes_name()))
+        return is_used
+
+    def keep_notes(self) -> None:
+        notes = self.checker.workspace.text_notes
+        if notes and notes.current and notes.have_changed:
+            self._folder.write(self._notes_name(), notes.current)
 
     def recall(self, path: Path) -> FileResult | None:
         if not self.uses_cache(path):
@@ -75,6 +84,7 @@ class CachingChecker(FileChecker):
     def check(self, path: Path | None, data: bytes) -> FileResult:
         if path is None or not self.uses_cache(path):
             return super().check(path, data)
+        ensure_catalogue()
         with self.checker.workspace.transcript.recording() as (answers, sources):
             result = super().check(path, data)
         # An internal error is logged, which a stored result would not repeat.
@@ -126,23 +136,13 @@ class CachingChecker(FileChecker):
         # A suppression comment silences the findings of the module's callers too.
         return None if MARK in old or MARK in new else Revision(old, new)
 
+    def _notes_name(self) -> str:
+        return digest([program_digest(), "notes", Path.cwd(), self.options.folders])
+
     def _name(self, path: Path, data: bytes) -> str:
-        return digest([_program_digest(), self._options_digest, path, digest(data)])
+        return digest([program_digest(), self._options_digest, path, digest(data)])
 
 
 @lru_cache(maxsize=1024)
 def _text_digest(text: object) -> str:
     return digest(text.encode(errors="surrogatepass") if isinstance(text, str) else text)
-
-
-@cache
-def _program_digest() -> str:
-    """Of our own files, as a checkout changes under one version, and of what is installed."""
-    own = []
-    for folder, folders, names in os.walk(tf_lsp.__path__[0]):
-        folders[:] = sorted(set(folders) - {"__pycache__"})
-        for name in sorted(names):
-            with suppress(OSError), open(os.path.join(folder, name), "rb", buffering=0) as file:
-                own.append((name, digest(file.read())))
-    installed = {x for folder in sys.path for x in list_names(folder) if x.endswith(".dist-info")}
-    return digest([own, installed, sys.version])

@@ -16,7 +16,7 @@ from typing import Any, TypeAlias, TypeVar
 from tf_lsp.cli.progress import Progress
 from tf_lsp.models import load_models
 from tf_lsp.project.errors import ProjectError
-from tf_lsp.rules.registry import all_rules
+from tf_lsp.rules.registry import load_rules
 from tf_lsp.syntax.stack import run_on_big_stack
 
 _Result = TypeVar("_Result")
@@ -47,7 +47,7 @@ def map_files(
     workers = min(jobs or _useful_workers(files), len(files), _MAX_WORKERS)
     if workers > 1 and _FORKS:
         load_models()
-        all_rules()
+        load_rules()
     gc.freeze()  # so that forked workers share these pages
     if workers > 1:
         batches = _in_processes(start, files, workers)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tf_lsp.project.buffers import Content, text_of
 from tf_lsp.project.imports import bindings, words_in_imports
@@ -55,6 +55,17 @@ class Effects(NamedTuple):
     patched: frozenset[str] = frozenset()
     # It asks Keras which backend is in use, so it is meant for several.
     asks_backend: bool = False
+
+    def to_json(self) -> list[Any]:
+        mode, legacy_keras, backends, patched, asks = self
+        return [mode, legacy_keras, list(map(list, backends)), sorted(patched), asks]
+
+    @staticmethod
+    def from_json(fields: list[Any]) -> Effects:
+        mode, legacy_keras, backends, patched, asks = fields
+        return Effects(
+            mode, legacy_keras, tuple(map(Write._make, backends)), frozenset(patched), asks
+        )
 
 
 def effects_of(content: Content) -> Effects:

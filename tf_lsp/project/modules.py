@@ -45,7 +45,7 @@ class Modules:
     """Looks at each folder and file once in a round; `begin_round` starts the next."""
 
     def __init__(self, workspace: Workspace, buffers: Mapping[Path, Buffer]) -> None:
-        self.transcript = workspace.transcript
+        self.workspace, self.transcript = workspace, workspace.transcript
         self._paths = ModulePaths(workspace, buffers)
         self._buffers = buffers
         self._files: dict[Path, _File] = {}

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from collections import deque
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from tf_lsp.project.buffers import Buffer, Content, text_of
 from tf_lsp.project.discovery import SUFFIXES, is_environment, is_foreign
@@ -17,6 +18,7 @@ from tf_lsp.project.effects import Effects, effects_of
 from tf_lsp.project.errors import ProjectError
 from tf_lsp.project.imports import ImportedName, imported_names, imports_package, words_in_imports
 from tf_lsp.project.modules import Modules
+from tf_lsp.project.text_notes import TextNotes
 from tf_lsp.project.workspace import Project
 
 MAX_SEARCHED_FILES = 5000
@@ -27,22 +29,45 @@ _MAX_SEARCHED_BYTES = 2 * 2**20
 class Summary:
     """One version of a file. The text of a file on disk is not kept."""
 
-    def __init__(self, path: Path | None, version: Hashable, held: Content | None = None) -> None:
+    def __init__(
+        self,
+        path: Path | None,
+        version: Hashable,
+        notes: TextNotes | None,
+        held: Content | None = None,
+    ) -> None:
         self.path = path
         self.version = version
         self._held = held
-        self.effects = effects_of(self._content())
+        self._all_notes = notes
+        content = self._content()
+        self._notes = notes.on(content) if notes else {}
+        if "effects" not in self._notes:
+            self._notes["effects"] = effects_of(content).to_json()
+        self.effects = Effects.from_json(self._notes["effects"])
 
     @cached_property
     def import_words(self) -> frozenset[str]:
-        return words_in_imports(text_of(self._content()))
+        return frozenset(self._noted("words", lambda text: sorted(words_in_imports(text))))
 
     @cached_property
     def imports(self) -> set[ImportedName]:
-        return imported_names(text_of(self._content()))
+        rows = self._noted("imports", lambda text: sorted(map(list, imported_names(text))))
+        return set(map(ImportedName._make, rows))
 
     def imports_package(self, name: str) -> bool:
-        return name in self.import_words and imports_package(text_of(self._content()), name)
+        return name in self.import_words and self._noted(
+            f"imports {name}", lambda text: imports_package(text, name)
+        )
+
+    def _noted(self, topic: str, work: Callable[[str], Any]) -> Any:
+        if topic in self._notes:
+            return self._notes[topic]
+        # The file may have been saved since, so the answer goes with the text that gave it.
+        content = self._content()
+        notes = self._all_notes.on(content) if self._all_notes else self._notes
+        notes[topic] = work(text_of(content))
+        return notes[topic]
 
     def _content(self) -> Content:
         if self._held is not None or self.path is None:
@@ -158,7 +183,8 @@ class Surveyor:
     def summary_of(self, buffer: Buffer) -> Summary:
         known = self._open.get(buffer.path)
         if known is None or known.version is not buffer.content:
-            known = self._open[buffer.path] = Summary(buffer.path, buffer.content, buffer.content)
+            content, notes = buffer.content, self._modules.workspace.text_notes
+            known = self._open[buffer.path] = Summary(buffer.path, content, notes, content)
         return known
 
     def neighbours(self, path: Path, text: str, project: Project) -> Neighbours:
@@ -186,7 +212,7 @@ class Surveyor:
     def _saved_summary(self, path: Path) -> Summary:
         version = stamp(path)
         if path not in self._saved or self._saved[path].version != version:
-            self._saved[path] = Summary(path, version)
+            self._saved[path] = Summary(path, version, self._modules.workspace.text_notes)
         return self._saved[path]
 
 

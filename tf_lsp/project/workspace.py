@@ -27,6 +27,7 @@ from tf_lsp.project.requirements.pins import SCRIPT, Pin
 from tf_lsp.project.requirements.resolution import Requirements
 from tf_lsp.project.settings import Settings, editor_table, parse_settings
 from tf_lsp.project.target import Sources, Target, resolve_target
+from tf_lsp.project.text_notes import TextNotes
 
 _PROJECT_MARKS = (
     *("pyproject.toml", "tf-lsp.toml", "setup.py", "setup.cfg", "requirements.txt"),
@@ -136,6 +137,8 @@ class Workspace:
         # Off for a short run, which need look at each folder only once.
         self.notices_changes = True
         self.transcript = Transcript()
+        # For a short run too: in an editor they would grow with each key.
+        self.text_notes: TextNotes | None = None
         self._selectors = selectors
         self._roots: tuple[Path, ...] = ()
         self._overrides: dict[Path | None, Settings] = {None: overrides or Settings()}

@@ -15,7 +15,7 @@ from tf_lsp.inference.core.run import Record
 from tf_lsp.inference.values.calls import ApiCall, Fact
 from tf_lsp.rules.findings import Finding, Severity
 from tf_lsp.rules.placing import shown_at
-from tf_lsp.rules.registry import Rule, all_rules
+from tf_lsp.rules.registry import Rule, rules_on
 from tf_lsp.syntax.tree import SEARCHES
 
 _LOG = logging.getLogger(__name__)
@@ -27,8 +27,8 @@ class _RuleSet:
     """A selection of rules, sorted by what they judge."""
 
     def __init__(self, names: frozenset[str]) -> None:
-        self._rules = [rule for name, rule in all_rules().items() if name in names]
-        self.on_whole_file = [rule for rule in self._rules if Analysis in rule.subjects]
+        self._names = names
+        self.on_whole_file = self._select(Analysis, None)
         self._selected: dict[object, list[Rule]] = {}
 
     def on(self, fact: Fact) -> list[Rule]:
@@ -37,13 +37,8 @@ class _RuleSet:
             self._selected[key] = self._select(*key)
         return self._selected[key]
 
-    def _select(self, kind: type[Fact], names: frozenset[str] | None) -> list[Rule]:
-        if names is None:
-            return [rule for rule in self._rules if issubclass(kind, rule.subjects)]
-        if (kind, None) not in self._selected:
-            self._selected[kind, None] = self._select(kind, None)
-        of_kind = self._selected[kind, None]
-        return [rule for rule in of_kind if not rule.calls or not names.isdisjoint(rule.calls)]
+    def _select(self, kind: type, calls: frozenset[str] | None) -> list[Rule]:
+        return [rule for rule in rules_on(kind, calls) if rule.name in self._names]
 
 
 _rule_set = lru_cache(maxsize=16)(_RuleSet)

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import inspect
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, reduce
+from operator import or_
 from typing import Any, TypeVar
 
 import tf_lsp.rules
-from tf_lsp.plugins import import_all
+from tf_lsp.inference.values.calls import ApiCall
+from tf_lsp.plugins import Registry, follows_catalogue, import_all, key_of
 from tf_lsp.rules.findings import Finding, Severity
 
 Check = TypeVar("Check", bound=Callable[..., Iterable[Finding]])
@@ -46,7 +48,7 @@ class Rule:
         written = self.check.__annotations__[self.check.__code__.co_varnames[0]]
         if isinstance(written, str):
             scope = vars(sys.modules[self.check.__module__])
-            return tuple(scope[name.strip()] for name in written.split("|"))
+            written = reduce(or_, (scope[name.strip()] for name in written.split("|")))
         return getattr(written, "__args__", (written,))
 
     @cached_property
@@ -54,7 +56,9 @@ class Rule:
         return self.check is not None and self.check.__code__.co_argcount == 2
 
 
-_RULES: dict[str, Rule] = {}
+_RULES: Registry[Rule] = Registry()
+# By the type that they judge or, where they name calls, by each of those names.
+_BY_SUBJECT: Registry[Rule] = Registry(is_unique=False)
 
 
 def rule(
@@ -111,12 +115,37 @@ def declare(name: str, severity: Severity, page: str, **options: Any) -> None:
 
 
 def _add(declared: Rule) -> None:
-    if declared.name in _RULES:
-        raise ValueError(f"two rules are named {declared.name}")
-    _RULES[declared.name] = declared
+    _RULES.add([declared.name], declared)
+    for subject in declared.subjects:
+        names_calls = declared.calls and subject is ApiCall
+        _BY_SUBJECT.add(declared.calls if names_calls else [key_of(subject)], declared)
 
 
 @cache
-def all_rules() -> Mapping[str, Rule]:
+def load_rules() -> None:
     import_all(tf_lsp.rules.__name__, tf_lsp.rules.__path__)
-    return dict(sorted(_RULES.items()))
+
+
+def all_rules() -> Registry[Rule]:
+    """By name, in order. With a catalogue, a rule is imported when it is looked up."""
+    if not follows_catalogue():
+        load_rules()
+    return _RULES
+
+
+@cache
+def rule_families() -> Mapping[str, str]:
+    """The family of each rule, which a catalogue tells with no import."""
+    return {name: _RULES.homes(name)[0].split(".")[1] for name in all_rules()}
+
+
+def rules_on(kind: type, calls: Collection[str] | None = None) -> list[Rule]:
+    """The rules that judge this type, in order. `calls` are the names of an `ApiCall`."""
+    all_rules()
+    keys = (*map(key_of, kind.__mro__), *(calls or ()))
+    found = {rule.name: rule for key in keys for rule in _BY_SUBJECT.entries(key)}
+    return [
+        rule
+        for _, rule in sorted(found.items())
+        if calls is None or not rule.calls or any(name in calls for name in rule.calls)
+    ]

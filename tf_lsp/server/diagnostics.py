@@ -14,7 +14,7 @@ from tf_lsp.check.diagnostics import Diagnostic, RelatedPlace
 from tf_lsp.check.report import Report
 from tf_lsp.rules.findings import Severity
 from tf_lsp.server.documents import Program, uri_of
-from tf_lsp.server.loading import prepare_for_keys
+from tf_lsp.server.loading import load_the_rest, prepare_for_keys
 from tf_lsp.server.session import OpenFile, Session
 from tf_lsp.server.worker import Interrupted
 
@@ -53,6 +53,7 @@ def step(session: Session) -> bool:
         _publish(session, file, report.diagnostics if report else ())
     if report and not file.announced:
         session.tasks.appendleft(prepare_for_keys)
+        session.tasks.append(load_the_rest)
     if report:
         _announce(session, file, report)
     if report and report.lacks_evidence:

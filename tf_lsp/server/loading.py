@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import gc
+import importlib
+from collections.abc import Iterator
 from functools import cache
 
-from tf_lsp.models import load_models
-from tf_lsp.rules.registry import all_rules
+import tf_lsp.models
+import tf_lsp.rules
+from tf_lsp.check.catalogue import ensure_catalogue
+from tf_lsp.plugins import modules_under
 from tf_lsp.syntax.concrete import parse_statement
 
 # An analysis makes many objects at once; at Python's 700 it would be collected over and over.
@@ -16,9 +20,8 @@ _FIRST_GC_THRESHOLD = 1_000_000
 
 
 def prepare_for_checks() -> None:
-    """Load the rest while the editor reads our answer, and spare the collector all of that."""
-    load_models()
-    all_rules()
+    """This runs while the editor reads our answer. It spares the collector all imports so far."""
+    ensure_catalogue()
     gc.freeze()
     gc.set_threshold(_FIRST_GC_THRESHOLD)
     gc.enable()
@@ -31,3 +34,16 @@ def prepare_for_keys() -> bool:
     gc.collect(1)
     gc.set_threshold(_GC_THRESHOLD)
     return True
+
+
+def load_the_rest() -> bool:
+    """A task that imports one module at each step, so that no key waits for more than that."""
+    if module := next(_plugins(), None):
+        importlib.import_module(module)
+    return module is None
+
+
+@cache
+def _plugins() -> Iterator[str]:
+    for package in (tf_lsp.models, tf_lsp.rules):
+        yield from modules_under(package.__name__, package.__path__)

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TextIO
 
 from tf_lsp.check.baseline import Checked, read_baseline, write_baseline
+from tf_lsp.check.catalogue import follow_kept_catalogue
 from tf_lsp.check.selection import select_rules, selectors
 from tf_lsp.cli.cache import check_files
 from tf_lsp.cli.causes import report_at_causes
@@ -75,6 +76,8 @@ def run(arguments: argparse.Namespace) -> int:
     logging.basicConfig(format="tf-lsp: %(message)s")
     if arguments.write_baseline and arguments.diff:
         raise ProjectError("--write-baseline cannot be used with --diff, which changes no file")
+    if not arguments.no_cache:
+        follow_kept_catalogue()
     options = _options(arguments)
     workspace = Workspace(selectors(), options.settings, options.isolated)
     workspace.set_folders(options.folders)

@@ -25,7 +25,7 @@ def run(arguments: argparse.Namespace) -> int:
     if name in all_rules():
         print(rule_page(all_rules()[name]), end="")
     else:
-        _print_list(rule for rule in all_rules().values() if is_selected_by(rule, [name]))
+        _print_list(rule for rule in all_rules().values() if is_selected_by(rule.name, [name]))
     return 0
 
 

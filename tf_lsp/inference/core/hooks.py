@@ -13,6 +13,7 @@ from tf_lsp.inference.values.arguments import Arguments, Binding
 from tf_lsp.inference.values.base import Value
 from tf_lsp.inference.values.calls import ApiCall
 from tf_lsp.inference.values.objects import Function, Instance
+from tf_lsp.plugins import Registry
 from tf_lsp.syntax.nodes import Node
 
 P = ParamSpec("P")
@@ -23,14 +24,14 @@ class Hook(Generic[P, R]):
     """Calling it gives the first answer that is not None."""
 
     def __init__(self) -> None:
-        self._answers: list[Callable[P, R | None]] = []
+        self._answers: Registry[Callable[P, R | None]] = Registry(is_unique=False)
 
     def register(self, answer: Callable[P, R | None]) -> Callable[P, R | None]:
-        self._answers.append(answer)
+        self._answers.add([""], answer)
         return answer
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> R | None:
-        for answer in self._answers:
+        for answer in self._answers.entries(""):
             if (found := answer(*args, **kwargs)) is not None:
                 return found
         return None

@@ -10,7 +10,7 @@ name replaces the whole construction. "np.*" and "tf.Tensor.*" catch what has no
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -19,6 +19,7 @@ from tf_lsp.inference.core.invocation import Invocation
 from tf_lsp.inference.core.run import LISTENERS, Run
 from tf_lsp.inference.values.base import UNKNOWN, Value
 from tf_lsp.inference.values.calls import Fact
+from tf_lsp.plugins import Registry, key_of
 from tf_lsp.syntax.nodes import Node
 
 ModelFunction: TypeAlias = Callable[[Invocation], Value]
@@ -34,9 +35,9 @@ class Model(NamedTuple):
     parameters: tuple[Parameter, ...] | None
 
 
-MODELS: dict[str, Model] = {}
-ATTRIBUTES: dict[str, AttributeModel] = {}
-OBSERVERS: dict[str, list[Observer]] = {}
+MODELS: Registry[Model] = Registry()
+ATTRIBUTES: Registry[AttributeModel] = Registry()
+OBSERVERS: Registry[Observer] = Registry(is_unique=False)
 
 
 def model(*names: str, params: str | None = None) -> Callable[[ModelFunction], ModelFunction]:
@@ -50,7 +51,7 @@ def model(*names: str, params: str | None = None) -> Callable[[ModelFunction], M
         )
 
     def register(function: ModelFunction) -> ModelFunction:
-        _add(MODELS, names, Model(function, parameters))
+        MODELS.add(names, Model(function, parameters))
         return function
 
     return register
@@ -65,7 +66,7 @@ def attribute(*names: str) -> Callable[[AttributeModel], AttributeModel]:
     """Say what reading "Class.name", or a name in a module ("np.newaxis"), gives."""
 
     def register(function: AttributeModel) -> AttributeModel:
-        _add(ATTRIBUTES, names, function)
+        ATTRIBUTES.add(names, function)
         return function
 
     return register
@@ -75,8 +76,7 @@ def observe(*names: str) -> Callable[[Observer], Observer]:
     """Run after a call's model, with `call.result` set. A name may have many observers."""
 
     def register(function: Observer) -> Observer:
-        for name in names:
-            OBSERVERS.setdefault(name, []).append(function)
+        OBSERVERS.add(names, function)
         return function
 
     return register
@@ -86,17 +86,10 @@ def listen(kind: type[F]) -> Callable[[Callable[[Run, F], None]], Callable[[Run,
     """Run whenever a fact or event of this type is recorded, while its state is still current."""
 
     def register(function: Callable[[Run, F], None]) -> Callable[[Run, F], None]:
-        LISTENERS.setdefault(kind, []).append(function)
+        LISTENERS.add([key_of(kind)], function)
         return function
 
     return register
-
-
-def _add(table: dict[str, Any], names: Iterable[str], entry: object) -> None:
-    for name in names:
-        if name in table:
-            raise ValueError(f"{name} has two models")
-        table[name] = entry
 
 
 class Target(NamedTuple):
@@ -112,7 +105,7 @@ def target_of(names: frozenset[str] | tuple[str, ...]) -> Target:
     """A tuple gives the names in order of preference."""
     ordered = names if isinstance(names, tuple) else sorted(names)
     found = next((MODELS[name] for name in ordered if name in MODELS), None)
-    observers = dict.fromkeys(each for name in ordered for each in OBSERVERS.get(name, ()))
+    observers = dict.fromkeys(each for name in ordered for each in OBSERVERS.entries(name))
     return Target(frozenset(names), found, tuple(observers))
 
 

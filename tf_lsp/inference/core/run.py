@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cache, reduce
 from typing import Any, Final, TypeAlias, TypeVar
 
 from tf_lsp.api.index import Api
@@ -36,6 +36,7 @@ from tf_lsp.inference.values.heap import UNSET, Cell, Changes, Chooser
 from tf_lsp.inference.values.objects import Function, Instance, Module
 from tf_lsp.inference.values.scopes import FileNames, Scope
 from tf_lsp.inference.values.state import Stateful, StateKey
+from tf_lsp.plugins import Registry, key_of
 from tf_lsp.syntax.mentions import Mention, Role
 from tf_lsp.syntax.nodes import FunctionDef, Lambda, Node, Source
 
@@ -44,9 +45,14 @@ ModuleLoader: TypeAlias = Callable[[Source, str, int], Source | None]
 Caller: TypeAlias = "Callable[[Run, Value, Arguments, Node], Value]"
 
 # Filled by `registry.listen`.
-LISTENERS: dict[type[Fact], list[Callable[[Run, Any], None]]] = {}
+LISTENERS: Registry[Callable[[Run, Any], None]] = Registry(is_unique=False)
 
 _LOG: Final = logging.getLogger(__name__)
+
+
+@cache
+def _listeners_to(kind: type) -> tuple[Callable[[Run, Any], None], ...]:
+    return tuple(LISTENERS.entries(key_of(kind)))
 
 
 class Cancelled(BaseException):
@@ -308,7 +314,8 @@ class Run:
 
     def announce(self, fact: Fact) -> None:
         fact.site, fact.context = self.site, self.context
-        for listener in LISTENERS.get(type(fact), ()):
+        kind: type = type(fact)
+        for listener in _listeners_to(kind):
             try:
                 listener(self, fact)
             except Exception as error:

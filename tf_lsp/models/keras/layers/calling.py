@@ -81,7 +81,7 @@ def misplaced_input(config: ApiCall) -> Argument | None:
     layer = config.receiver
     if not isinstance(layer, Instance) or layer.cls or not config.given.positional:
         return None
-    if layer.is_a(MODEL) or kinds_of(layer).isdisjoint(SHAPE_RULES):
+    if layer.is_a(MODEL) or SHAPE_RULES.keys().isdisjoint(kinds_of(layer)):
         return None
     for given in config.given.positional[:2]:
         parts = known_items(given.value) or [given.value]
@@ -301,8 +301,8 @@ def _wants_tensors(layer: Instance) -> bool:
         is_plain = kinds_of(layer) <= {"Layer", "Model"} and subclassing.has_own_call(layer)
         return is_plain and not opts_in
     is_network = layer.is_a(MODEL) and not layer.is_a(SEQUENTIAL)
-    is_learned = kinds_of(layer).isdisjoint(SHAPE_RULES)
-    return not is_network and not is_learned and PREPROCESSING.isdisjoint(kinds_of(layer))
+    is_learned = SHAPE_RULES.keys().isdisjoint(kinds_of(layer))
+    return not is_network and not is_learned and PREPROCESSING.keys().isdisjoint(kinds_of(layer))
 
 
 def _is_plain_python(value: Value) -> bool:

@@ -31,12 +31,13 @@ from tf_lsp.models.keras.layers.call_log import CALLS
 from tf_lsp.models.keras.layers.parameters import PARTS, Part, Weight
 from tf_lsp.models.keras.structure import BUILT, data_behind
 from tf_lsp.models.tensorflow.ops.call import OpCall
+from tf_lsp.plugins import Registry
 from tf_lsp.syntax import nodes
 
 ShapeRule: TypeAlias = "Callable[[LayerCall], Value]"
 # By the name of the layer's class: "Dense".
-SHAPE_RULES: dict[str, ShapeRule] = {}
-PREPROCESSING: set[str] = set()
+SHAPE_RULES: Registry[ShapeRule] = Registry()
+PREPROCESSING: Registry[None] = Registry()
 FLOATS: Final = frozenset({"float16", "bfloat16", "float32", "float64"})
 
 # Settings that add weights, or change them, in ways that are not followed.
@@ -53,14 +54,14 @@ _SIZES: StateKey[_Sizes] = StateKey("sizes of the weights", forget=keep, across_
 
 def shape_rule(*kinds: str) -> Callable[[ShapeRule], ShapeRule]:
     def register(rule: ShapeRule) -> ShapeRule:
-        SHAPE_RULES.update(dict.fromkeys(kinds, rule))
+        SHAPE_RULES.add(kinds, rule)
         return rule
 
     return register
 
 
 def preprocessing_rule(*kinds: str) -> Callable[[ShapeRule], ShapeRule]:
-    PREPROCESSING.update(kinds)
+    PREPROCESSING.add(kinds, None)
     return shape_rule(*kinds)
 
 

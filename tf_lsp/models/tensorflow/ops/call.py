@@ -22,14 +22,15 @@ from tf_lsp.models.arrays import conflicts
 from tf_lsp.models.arrays.operands import Operand, item_nodes, operand_of
 from tf_lsp.models.arrays.requirements import Requirements
 from tf_lsp.models.tensorflow.ops.parameters import is_code
+from tf_lsp.plugins import Registry
 from tf_lsp.syntax import nodes
 
 OpModel: TypeAlias = "Callable[[OpCall], Value]"
 
 # The names of each model, which the differential test must cover.
-OP_MODELS: Final[list[tuple[str, ...]]] = []
+OP_MODELS: Final[Registry[tuple[str, ...]]] = Registry()
 # The models that may be run again with the shapes of a session's feeds.
-REPLAYABLE: Final[dict[str, OpModel]] = {}
+REPLAYABLE: Final[Registry[OpModel]] = Registry()
 
 # Other parameters, such as `initial_value`, may take a function that gives the tensor.
 _DATA: Final = frozenset(
@@ -47,9 +48,9 @@ def op(*names: str, params: str | None = None, replay: bool = True) -> Callable[
 
     def register(function: OpModel) -> OpModel:
         model(*names, params=params)(lambda call: function(OpCall.of(call)))
-        OP_MODELS.append(names)
+        OP_MODELS.add(names[:1], names)
         if replay:
-            REPLAYABLE.update(dict.fromkeys(names, function))
+            REPLAYABLE.add(names, function)
         return function
 
     return register
