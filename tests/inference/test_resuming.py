@@ -307,3 +307,52 @@ def test_no_statement_changes_older_objects_behind_the_journal(program, form, mo
     view.report()
     hints(view, Span(0, len(view.content)), HintKinds())
     assert not changed_since(seen, journals)
+
+
+def calls_in_nested_loops(helper, use="y = tf.zeros([len(words), 2])"):
+    return (
+        f"{TF}import os\nSEEN, N = [], 1\ndef helper(text):\n{indent(helper, '  ')}\n"
+        "for a in source():\n  for b in source():\n    for line in source():\n"
+        f"      words = helper(line)\n{indent(use, '      ')}\ntf.zeros(SEEN)\n"
+    )
+
+
+HELPERS = {
+    "a new list": ("return [os.getenv(text)]", "words.append(1)\ntf.zeros([len(words)])"),
+    "a list that was kept": ("return [1]", "SEEN.append(words)\ntf.zeros(SEEN[0])"),
+    "either of two lists": ("return [1] if text else [2]", "words.append(1)\ntf.zeros(words)"),
+    "an older list": ("return SEEN", "words.append(1)"),
+    "an older list or a new one": ("return SEEN if text else []", "words.append(1)"),
+    "a nested list": ("return [[1]]", "words[0].append(1)\ntf.zeros(words[0])"),
+    "a changed global": ("return N", "tf.zeros([words])\nN = 2.5"),
+    "a write": ("global N\nN = 3", "tf.zeros([N])\nN = 'a'"),
+    "a mistake": ("return nowhere", "pass"),
+    "a tensor": ("return tf.zeros([2])", "words.set_shape([2])"),
+    "an error": ("raise ValueError", "tf.zeros([2])"),
+}
+
+
+@pytest.mark.parametrize("case", HELPERS)
+def test_a_call_in_nested_loops_gives_what_a_fresh_one_does(case):
+    text = calls_in_nested_loops(*HELPERS[case])
+    assert_resumes_truly([text, text.replace("[], 1", "[], 4"), text + "helper(1)\n"])
+
+
+def test_a_plain_call_in_nested_loops_runs_once(monkeypatch):
+    text = calls_in_nested_loops("return [os.getenv(text), SIZE]")
+    executed = executed_after_an_edit(text, monkeypatch)
+    assert executed.count("words = helper(line)") == 8
+    assert executed.count("return [os.getenv(text), 3]") == 1
+
+
+def test_the_facts_of_a_repeated_call_lie_in_their_own_passes():
+    text, target = calls_in_nested_loops("return os.getenv(text)"), Release(Version(2, 22))
+
+    def passes(analyser):
+        facts = analyser.analyse(Parser(Path("main.py")).update(text), target).records[0].facts
+        return [
+            ([call.span for call in site.calls], [loop.iteration for loop in site.loops])
+            for site in (each.site for each in facts)
+        ]
+
+    assert passes(Analyser(resumes=True)) == passes(Analyser())

@@ -13,7 +13,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from tf_lsp.inference import journal, limits
 from tf_lsp.inference.core.dependencies import Dependencies
+from tf_lsp.inference.core.plain_calls import PlainResult, logs_are_plain, moved
 from tf_lsp.inference.journal import Accesses
+from tf_lsp.inference.values.arguments import Arguments
+from tf_lsp.inference.values.base import Value
 from tf_lsp.inference.values.context import Site
 from tf_lsp.inference.values.equivalence import are_equivalent
 from tf_lsp.inference.values.heap import Changes
@@ -26,6 +29,8 @@ if TYPE_CHECKING:
 
 N = TypeVar("N", bound=Node)
 T = TypeVar("T")
+# Of one function from one place, with different arguments.
+_MOST_PLAIN_CALLS = 4
 
 
 class _Counters(NamedTuple):
@@ -95,6 +100,8 @@ class Reuse:
         self._trials: dict[Node, _Visit] = {}
         self._earlier_trials: dict[Node, _Visit] = {}
         self._running: list[_Running] = []
+        # Of the present run of the body.
+        self._plain_calls: dict[Hashable, list[_Outcome]] = {}
 
     def run_body(self, work: Callable[[], None]) -> None:
         """What a cancelled run has finished is kept, beside what it has not come to."""
@@ -106,6 +113,7 @@ class Reuse:
             self._running[0].drop_unvisited()
         finally:
             self._running.clear()
+            self._plain_calls.clear()
 
     def part(self, run: Run, node: N, work: Callable[[Run, N], T], inputs: object = ()) -> T:
         """`work(run, node)`, or what that did the last time. `inputs` is all else that it uses."""
@@ -122,6 +130,45 @@ class Reuse:
                 run.heap.forks += 1
                 result = self._record(run, visit, situation, lambda: work(run, node))
         run.heap.forks += 1
+        return result
+
+    def call(
+        self,
+        run: Run,
+        callee: Function,
+        arguments: Arguments,
+        node: Node,
+        work: Callable[[], Value],
+    ) -> Value:
+        """`work()`. In a loop, a plain call is not made again while it would find the same."""
+        if not (self._running and run.site.loops and _may_be_repeated(run)):
+            return work()
+        site, given = run.site, (*arguments.positional, *arguments.keywords.values())
+        place = (callee, *run.active, len(site.branches), site.catches, site.release_guarded)
+        situation = (
+            journal.current.alterations,
+            len(run.attempts),
+            *((each.value, each.node in run.release_arguments) for each in given),
+            *arguments.keywords,
+            arguments.more_positional,
+            arguments.more_keywords,
+        )
+        visit = self._running[-1].next_visit((node.line, node.start, callee.node))
+        earlier = self._plain_calls.setdefault(place, [])
+        for each in earlier:
+            if _holds(run, each, situation):
+                return _repeat(run, each, node)
+        position = run.heap.position()
+        result = self._record(run, visit, situation, work)
+        outcome, visit.outcome = visit.outcome, None
+        if outcome is None:
+            self.forbid()
+        elif run.dead_end is None and logs_are_plain(run, outcome.logged):
+            start = outcome.accesses.start
+            plain = PlainResult.of(result, start)
+            if plain and not run.heap.has_written_older(position, start):
+                earlier.insert(0, outcome._replace(writes={}, result=plain))
+                del earlier[_MOST_PLAIN_CALLS:]
         return result
 
     def trial(self, run: Run, node: Node, work: Callable[[], T], inputs: object) -> T:
@@ -221,6 +268,21 @@ def _may_be_reused(run: Run, node: Node) -> bool:
         return False
     is_counting = run.counting_ends_at is not None
     return not is_counting and run.frame.scope.kind != "class" and run.context.trace is None
+
+
+def _may_be_repeated(run: Run) -> bool:
+    is_apart = run.site.standalone or run.site.importing or run.counting_ends_at is not None
+    return not (is_apart or run.sketching) and run.context.trace is None
+
+
+def _repeat(run: Run, outcome: _Outcome, node: Node) -> Value:
+    facts = run.record_in.facts
+    first = len(facts)
+    result = cast("PlainResult", _apply(run, outcome))
+    facts[first:] = [moved(each, outcome.site, run.site, node) for each in facts[first:]]
+    run.dead_end = None
+    run.heap.forks += 1
+    return result.again(run)
 
 
 def _situation(run: Run, node: Node, inputs: object) -> tuple[object, ...]:

@@ -103,14 +103,19 @@ def call_function(run: Run, function: Function, arguments: Arguments, node: node
         assumed = precedents.result_like_before(run, function, binding, node) if is_late else None
         return assumed or _NOT_FOLLOWED
     summary = summary_of(function.node)
-    scope = run.reuse.scope_for(run, function, summary)
     is_async = isinstance(function.node, nodes.FunctionDef) and function.node.is_async
     if not (summary.is_generator or is_async):
-        result = _enter(run, function, scope, arguments, binding, node).results[0]
+
+        def enter() -> Value:
+            scope = run.reuse.scope_for(run, function, summary)
+            return _enter(run, function, scope, arguments, binding, node).results[0]
+
+        result = run.reuse.call(run, function, arguments, node, enter)
         if run.sketching:
             precedents.note(run, function, binding, result)
         return result
     # Its body runs later, in a state that is not known now.
+    scope = run.reuse.scope_for(run, function, summary)
     held = [function, *arguments.values()]
     position = run.heap.fork()
     run.unseen(node, held, containers=False)

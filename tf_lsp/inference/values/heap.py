@@ -144,6 +144,9 @@ class Heap:
                 now.accesses.reads[cell] = old, time
         return earlier
 
+    def has_written_older(self, position: int, time: int) -> bool:
+        return any(was < time for _, _, was in self._trail[position:])
+
     def undo(self, position: int) -> None:
         for cell, old, time in reversed(self._trail[position:]):
             cell.held = old
