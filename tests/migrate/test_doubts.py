@@ -1,4 +1,4 @@
-"""What only Keras 2 would run holds a project there, even where inference never arrives."""
+"""What needs Keras 2 is ported or holds a project, even where inference never arrives."""
 
 import re
 
@@ -12,25 +12,32 @@ START = f"{TF}from tensorflow.keras.layers import Dense, Layer\n"
 NAMED = "def block(x, label):\n    return Dense(2, name={})(x)\n"
 LAYER = "class L(Layer):\n    def call(self, x):\n        return work(x)\n"
 WORK = "def work(x):\n    s = tf.shape(x)\n    {}\n"
+SLASH = "name=keras2_layers.without_slashes("
+GRAPH = "    @keras2_layers.with_autograph\n    def call("
 TABLE = "def best(run, rates):\n    row = table(run.history).loc[0]\n    return Dense(2), {}\n"
+
+
+def test_a_doubt_keeps_keras_2():
+    migration, _ = ported(START + TABLE.format("row['lr']"), "2.15")
+    assert "keeps Keras 2" in migration.route
+    assert 'no "lr"' in report_text(migration)
+    assert migration.leftovers == []
 
 
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        ("def n(a):\n    return '/'.join([top, a])\n" + NAMED.format("n(label)"), "slash"),
-        (NAMED.format("label") + "def net(x, i):\n    return block(x, f'{i}/a')\n", "slash"),
-        (TABLE.format("row['lr']"), 'no "lr"'),
-        (LAYER + WORK.format("return len(s)"), "in a graph"),
-        (LAYER + WORK.format("return x if s[0] > 1 else -x"), "in a graph"),
-        (LAYER + WORK.format("for i in range(s[1]): x += 1"), "in a graph"),
+        ("def n(a):\n    return '/'.join([top, a])\n" + NAMED.format("n(label)"), SLASH),
+        (NAMED.format("label") + "def net(x, i):\n    return block(x, f'{i}/a')\n", SLASH),
+        (LAYER + WORK.format("return len(s)"), GRAPH),
+        (LAYER + WORK.format("return x if s[0] > 1 else -x"), GRAPH),
+        (LAYER + WORK.format("for i in range(s[1]): x += 1"), GRAPH),
     ],
 )
-def test_a_doubt_keeps_keras_2(code, words):
-    migration, _ = ported(START + code, "2.15")
-    assert "keeps Keras 2" in migration.route
-    assert words in report_text(migration)
-    assert migration.leftovers == []
+def test_what_is_followed_through_functions_is_ported(code, words):
+    migration, text = ported(START + code, "2.15")
+    assert "with Keras 3" in migration.route
+    assert words in text
 
 
 @pytest.mark.parametrize(
@@ -44,8 +51,10 @@ def test_a_doubt_keeps_keras_2(code, words):
         "Dense(2)\n" + WORK.format("return len(s)"),
     ],
 )
-def test_its_harmless_neighbour_reaches_keras_3(code):
-    assert "with Keras 3" in ported(START + code, "2.15")[0].route
+def test_its_harmless_neighbour_reaches_keras_3_as_it_is(code):
+    migration, text = ported(START + code, "2.15")
+    assert "with Keras 3" in migration.route
+    assert text == START + code
 
 
 def test_a_lone_size_becomes_a_shape():

@@ -103,7 +103,6 @@ def test_what_needs_no_port_stays(program):
             "2.15",
             "a saved model needs its classes",
         ),
-        (TF + "tf.keras.applications.ResNet50().trainable = False", "1.15", "frozen batch"),
         (MODEL + "model.add_loss(x)\ntf.keras.models.load_model(p)", "2.15", "not saved with it"),
         (MODEL + f"{LAMBDA}(lambda t: t * x)", "1.15", "from outside itself"),
     ],

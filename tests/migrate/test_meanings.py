@@ -4,7 +4,6 @@ import pytest
 
 from tests.migrate.test_engine import TF, ported
 from tf_lsp.cli.main import main
-from tf_lsp.migrate.report import report_text
 
 BODY = "x = keras.Input((4,))\nm = keras.Model(x, keras.layers.Dense(2, activation=f)(x))\n"
 OLD = f"import keras\nfrom keras import backend as K\n{BODY}"
@@ -170,9 +169,9 @@ def test_a_name_that_the_project_gave_is_not_taken_for_a_generated_one():
     assert not ported(OLD + code)[0].leftovers
 
 
-def test_a_callback_that_reads_a_batchs_loss_keeps_the_graph():
+def test_a_callback_that_reads_a_batchs_loss_gets_it_by_a_helper():
     code = "class C(keras.callbacks.Callback):\n    def on_batch_end(self, i, logs): logs['loss']\n"
-    assert "running means" in report_text(ported(OLD + code)[0])
+    assert "    @keras2_models.with_batch_logs\n    def on_batch_end" in ported(OLD + code)[1]
 
 
 @pytest.mark.parametrize(("release", "is_narrow"), [("2.1.6", True), ("2.2.4", False)])

@@ -11,6 +11,7 @@ SAMPLE = [
     *("1.15/batch_norm.py", "1.15/changed_meanings.py", "1.15/package", "1.15/saver.py"),
     *("1.15/keras_dense.py", "1.15/keras_defaults.py", "1.15/keras_estimators.py"),
     *("2.15/ops_in_models.py", "2.15/variables_in_layers.py"),
+    *("1.15/keras_batch_logs.py", "2.15/lenient_calls.py"),
     *("1.15/keras_beside_ops.py", "2.15/adversarial.py", "2.15/named_files.py"),
     # Slow, so left to TF_LSP_RELEASES=all.
     *(["2.15/own_steps.py"] if RELEASES == ["all"] else []),

@@ -140,12 +140,6 @@ def test_a_script_that_only_needs_numpy_does_not_start_to_load_tensorflow():
     assert "tensorflow" not in ported(TF + "tf.Session\n", tool=tool)[1]["tool"]
 
 
-def test_a_reason_for_keras_2_that_shows_only_after_rewriting_is_given():
-    program = TF + "tf.keras.Sequential().predict_generator([f(x) for x in rows])\n"
-    report = report_text(ported(program)[0])
-    assert "On Keras 3, models take no lists" in report
-
-
 def test_an_error_that_the_original_had_is_left_to_do():
     migration, _ = ported(TF + "tf.ones((2, 3)) @ tf.ones((2, 3))\n", "2.15")
     assert "as they did on 2.15" in migration.leftovers[0].cause

@@ -78,7 +78,11 @@ NEED_NO_GRAPH: Final = (
     *("tf.nn.dropout", "tf.nn.in_top_k", "tf.math.in_top_k", "tf.image", "tf.where"),
     *("tf.nn.softmax_cross_entropy_with_logits", "tf.strings.split", "tf.random.poisson"),
     *("tf.name_scope", "tf.ConfigProto", "tf.GPUOptions", "tf.Session"),
-    *("tf.Summary", "tf.reset_default_graph"),
+    *("tf.Summary", "tf.reset_default_graph", "tf.OptimizerOptions", "tf.Print", "tf.py_func"),
+    *("tf.to_float", "tf.to_double", "tf.to_int32", "tf.to_int64", "tf.div", "tf.batch_gather"),
+    *("tf.sparse_to_dense", "tf.nn.xw_plus_b", "tf.losses.huber_loss"),
+    *("tf.losses.mean_squared_error", "tf.losses.absolute_difference", "tf.losses.log_loss"),
+    *(f"tf.losses.{kind}_cross_entropy" for kind in ("softmax", "sparse_softmax", "sigmoid")),
 )
 # Keras programs use these beside their models, and a helper serves that in eager code.
 SERVED_WITHOUT_GRAPH: Final = {
@@ -200,8 +204,10 @@ def _in_keras(route: Route, path: str, name: str) -> Iterator[str]:
         yield from _in_helper(name)
     if name == "keras.__version__" and route.legacy_keras:
         yield "tf_keras.__version__"
-    if name == "keras.backend.function" and route.enters_keras3:
-        yield "keras2_models.function"
+    if name == "keras.losses.Reduction.AUTO" and route.enters_keras3:
+        yield path.replace(".AUTO", ".SUM_OVER_BATCH_SIZE")
+    if name in ("keras.backend.function", "keras.backend.batch_set_value") and route.enters_keras3:
+        yield name.replace("keras.backend", "keras2_models")
     if not (route.legacy_keras and is_within(name, "keras.utils.conv_utils")):
         yield from _renamed(name, _IN_HELPER)
     is_standalone = is_within(path, "keras")

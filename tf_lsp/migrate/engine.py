@@ -24,16 +24,21 @@ from tf_lsp.migrate import (
     saving,
     switches,
 )
+from tf_lsp.migrate.addons import port_addons
 from tf_lsp.migrate.companions import update_companions
 from tf_lsp.migrate.doubts import doubts
 from tf_lsp.migrate.drafts import Draft, Drafts
 from tf_lsp.migrate.hazards import Sighting, keras3_hazards
 from tf_lsp.migrate.helper_uses import helper_files, misuses
 from tf_lsp.migrate.keras3 import (
+    autograph,
+    callbacks,
+    conversions,
     defaults,
     files,
     functional,
     layers,
+    naming,
     optimizers,
     steps,
     training,
@@ -54,6 +59,7 @@ from tf_lsp.migrate.planning import (
     uses_keras_package,
     with_keras_2,
 )
+from tf_lsp.migrate.programs import joined, programs
 from tf_lsp.migrate.python2 import update_python
 from tf_lsp.migrate.ragged_arrays import keep_ragged_arrays
 from tf_lsp.migrate.repairs import Repairs
@@ -64,7 +70,7 @@ from tf_lsp.migrate.slim import needs_mends
 from tf_lsp.migrate.training_flag import name_training_flags
 from tf_lsp.syntax.nodes import Source
 
-_KEEPS_KERAS_2: Final = "The project keeps Keras 2. Change these places to move on to Keras 3."
+_KEEPS_KERAS_2: Final = "Keras 2 is kept for that. Change these places to move on to Keras 3."
 
 
 def migrate(
@@ -87,15 +93,17 @@ def migrate(
         first.leave(keras3_hazards(route, first.names(), file_names))
         first.leave(ties_to_keras_2(route, first.names()))
         return first.run(route, lists_doubts=True).migration
-    attempt = partial(_Attempt, sources, source, load_module, first.pasts)
-    migration, lacking = _best(first, attempt, Route(source, target), file_names)
+    of_part = partial(_Attempt, source=source, load_module=load_module, pasts=first.pasts)
+    attempt, parts = partial(of_part, sources), programs(first.names())
+    whole = _best(first, attempt, Route(source, target), file_names)
+    migration, lacking, _ = _part_by_part(whole, parts, of_part, Route(source, target), file_names)
     if not lacking:
         return migration
     originals = attempt().names()
     for version in earlier_releases(originals, Route(source, target), lacking):
         if version.is_1x:
             return replace(migration, newest_release=version, runs_on_newest=True)
-        there, lacks = _best(attempt(), attempt, Route(source, Release(version)), file_names)
+        there, lacks, _ = _best(attempt(), attempt, Route(source, Release(version)), file_names)
         if not lacks:
             return replace(migration, newest_release=version, runs_on_newest=not there.leftovers)
     return migration
@@ -109,6 +117,36 @@ class _Outcome(NamedTuple):
     migration: Migration
     # The release-neutral names that the target lacks.
     lacking: set[str]
+    keeps_keras_2: bool
+
+
+def _part_by_part(
+    whole: _Outcome,
+    parts: Sequence[Sequence[Source]],
+    attempt: Callable[[Sequence[Source]], _Attempt],
+    ends: Route,
+    file_names: Callable[[], Iterable[str]],
+) -> _Outcome:
+    """Keras 2 is installed beside Keras 3, so it holds only the programs that need it."""
+    free, moved, held = list[_Outcome](), list[Source](), list[Source]()
+    for part in parts if whole.keeps_keras_2 and parts[1:] else ():
+        first, found = attempt(part), None
+        route = choose_route(names := first.names(), ends.source, ends.target)
+        may_move = route.enters_keras3 and uses_keras(names)
+        if may_move and not keras3_hazards(route, names, file_names):
+            found = _best(first, partial(attempt, part), ends, file_names)
+        if found and not found.keeps_keras_2:
+            free.append(found)
+            moved += part
+        else:
+            held += part
+    if not free:
+        return whole
+    rest = _best(attempt(held), partial(attempt, held), ends, file_names)
+    return rest._replace(
+        migration=joined([each.migration for each in free], moved, rest.migration),
+        lacking=rest.lacking.union(*(each.lacking for each in free)),
+    )
 
 
 def _best(
@@ -131,9 +169,8 @@ def _best(
         return on_keras_3
     second = attempt()
     causes = {each.cause for each in unsure}
-    in_originals = [each for each in doubts(route, second.names()) if each.cause in causes]
-    second.point_out(in_originals)
-    on_keras_2, lacking = second.run(with_keras_2(route))
+    second.point_out([each for each in doubts(route, second.names()) if each.cause in causes])
+    on_keras_2, lacking, _ = second.run(with_keras_2(route))
     if not unsure and len(_due_to_route(on_keras_2)) >= len(left):
         return on_keras_3
     shared = {each.cause for each in on_keras_2.leftovers}
@@ -144,12 +181,8 @@ def _best(
         if cause not in shared
         for place in places
     ]
-    reasons += (
-        Remark(f"On Keras 3, {cause}", _KEEPS_KERAS_2, Place(draft.original.path))
-        for cause, draft, _ in unsure
-        if cause not in {each.cause for each in in_originals}
-    )
-    return _Outcome(replace(on_keras_2, notes=[*grouped(reasons), *on_keras_2.notes]), lacking)
+    notes = [*grouped(reasons), *on_keras_2.notes]
+    return _Outcome(replace(on_keras_2, notes=notes), lacking, keeps_keras_2=True)
 
 
 def _due_to_route(migration: Migration) -> list[Leftover]:
@@ -213,6 +246,8 @@ class _Attempt:
             self._step(partial(weights.compare_weights_with_none, route))
             self._step(partial(defaults.keep_defaults, route))
             self._step(partial(layers.port_layers, route))
+            self._step(partial(conversions.convert_values, route))
+            self._step(partial(naming.port_names, route))
             self._step(partial(optimizers.keep_decay, route))
         self._move_names(route)
         self._update_keras(route)
@@ -231,8 +266,15 @@ class _Attempt:
         if is_ported:
             self._step(partial(layers.build_inner_layers, route))
             self._step(partial(layers.pass_masks_on, route))
+            self._step(partial(layers.keep_frozen_normalization, route))
+            self._step(partial(autograph.convert_traced_code, route))
+            self._step(partial(weights.hand_values_to_backend, route))
+            self._step(partial(steps.keep_own_logs, route))
+            self._step(partial(callbacks.keep_batch_logs, route))
             self._step(partial(optimizers.sum_embedding_gradients, route))
+            self._step(partial(optimizers.port_chosen_classes, route))
             self._step(partial(optimizers.keep_formulas, route))
+            self._step(partial(optimizers.take_new_variables, route, is_sure=bool(failing)))
             self._step(partial(functional.share_tensors, route))
             self._step(partial(training.port_compile, route, failing))
             self._step(partial(weights.keep_attribute_dicts, route))
@@ -248,7 +290,9 @@ class _Attempt:
         """Gives the files with findings that the port of `compile` is to mend instead."""
         names, remaining = self.names(), list(self._repairs.remaining(route.release))
         mended = [
-            x for x in remaining if is_ported and training.is_mended_by_compile(names, *x[:2])
+            x
+            for x in remaining
+            if is_ported and training.is_mended_by_compile(route, names, *x[:2])
         ]
         leftovers.list_findings(route, names, [each for each in remaining if each not in mended])
         return {draft for draft, _, _ in mended}
@@ -271,6 +315,7 @@ class _Attempt:
         self._step(partial(keep_ragged_arrays, route))
         self._step(partial(update_python, route))
         self._step(partial(update_moved_names, route))
+        self._step(partial(port_addons, route))
         self._step(partial(update_companions, route))
 
     def _update_keras(self, route: Route) -> None:
@@ -342,9 +387,8 @@ class _Attempt:
             runs_on_newest=False,
             route=describe(route) if any(names.references()) else "",
         )
-        return _Outcome(
-            migration, {public_name(it.path) for it in leftovers.absences(route, names)}
-        )
+        lacking = {public_name(it.path) for it in leftovers.absences(route, names)}
+        return _Outcome(migration, lacking, route.legacy_keras)
 
     def _marks(self, *, is_left: bool) -> list[Remark]:
         return [

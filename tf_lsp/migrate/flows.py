@@ -1,6 +1,7 @@
 """Following values and calls through a project's text, where inference may never arrive.
 
-Functions are matched by name alone, so this finds too much: it serves doubts, never rewrites.
+Functions are matched by name alone, so this finds too much: it serves doubts, and rewrites
+that are harmless where they were not needed.
 """
 
 from __future__ import annotations
@@ -36,6 +37,18 @@ class Flows:
         """The expressions from which the value may be made, up to those that `stops` names."""
         return reached([value], lambda node: () if stops(node) else self._sources(node))
 
+    def may_be_fraction(self, value: nodes.Node) -> bool:
+        """Whether a division or a float may give it, with nothing to round it on the way."""
+        return any(
+            each.op == "/"
+            if isinstance(each, nodes.BinOp)
+            else isinstance(each, nodes.Constant) and isinstance(each.value, float)
+            for each in self.origins(value, _ends_arithmetic)
+        )
+
+    def may_be_none(self, value: nodes.Node) -> bool:
+        return any(each.text == "None" for each in self.origins(value, _ends_arithmetic))
+
     def _made_from(self, node: nodes.Node) -> Iterator[nodes.Node]:
         if (held := written_as(node)) is not node:
             yield held
@@ -66,6 +79,10 @@ def reached(
             seen.add(node)
             yield node
             pending += following(node)
+
+
+def _ends_arithmetic(node: nodes.Node) -> bool:
+    return written_as(node) is node and not isinstance(node, nodes.Name | nodes.BinOp)
 
 
 def _called_as(function: nodes.FunctionDef) -> str:

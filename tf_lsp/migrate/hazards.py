@@ -51,13 +51,16 @@ SINCE_1X: Final = (
     ),
     Hazard(
         "callbacks get running means after a batch, and fewer `params`",
-        r"""def on_(train_)?batch_end\((?s:(?!\bdef ).)*?\blogs(\[|\.get\(|\.items)"""
-        r"""|on_batch_end=|\.params(\[|\.get\()["'](samples|batch_size|metrics|do_validation)""",
+        r"""on_batch_end=|\.params(\[|\.get\()["'](samples|batch_size|metrics|do_validation)""",
     ),
     Hazard("uniform initializers have other bounds", r"\btf\.keras\.initializers\.Random\w+\(\)"),
 )
 # These are ported on the way to Keras 3, and to no earlier one.
 PORTED_SINCE_1X: Final = (
+    Hazard(
+        "callbacks get running means after a batch",
+        r"def on_(train_)?batch_end\((?s:(?!\bdef ).)*?\blogs(\[|\.get\(|\.items)",
+    ),
     Hazard("the program works on the graph", _FUNCTION),
     Hazard("recurrent layers have other defaults", r"\b(LSTM|GRU|ConvLSTM2D)(Cell)?\("),
     Hazard("optimizers round differently", r"(?i)\b(rmsprop|adagrad|adadelta|nadam|ftrl)\b"),
@@ -77,7 +80,9 @@ SINCE_KERAS_2: Final = (
         r"load_model\(|model_from_json\(|clone_model\(",
     ),
     Hazard(
-        "a model has no `losses` before it has run", r"\blen\([\w.]+\.losses\)", r"\.add_loss\("
+        "a model has no `losses` before it has run",
+        r"(?i)\blen\([\w.]*model\.losses\)",
+        r"\.add_loss\(",
     ),
     Hazard("`tf.Module` does not track layers", r"class \w+\(tf\.Module\)", r"keras"),
     Hazard(
@@ -85,7 +90,13 @@ SINCE_KERAS_2: Final = (
         r"\.(get_updates|get_gradients)\(",
         r"keras.*optimizers",
     ),
-    Hazard("optimizers have no `decay`", r"optimizer\.(decay|_decayed_lr)\b"),
+    Hazard("optimizers have no `decay`", r"optimizer\.decay\b"),
+    Hazard("optimizers have no `decay`", r"\._decayed_lr\b", r"\bdecay\s*=|def _decayed_lr"),
+    Hazard(
+        "weights are no variables of TensorFlow",
+        r"\.(ref|read_value|value|experimental_ref)\(\)|\btrain\.ExponentialMovingAverage\(",
+        r"\.trainable_(variables|weights)\b",
+    ),
     Hazard(
         "a model class cannot be written as a SavedModel without a signature",
         rf"saved_model\.save\(|{READS_SAVED_MODELS}",
@@ -106,19 +117,18 @@ SINCE_KERAS_2: Final = (
         "optimizers are written otherwise", r"class \w+\([\w.]*Optimizer\)", r"keras.*optimizers"
     ),
     Hazard(
-        "models take no arrays of strings",
-        r"\.(predict|fit|evaluate)\((x=)?np\.array\(",
-        "TextVectorization",
-    ),
-    Hazard(
-        "targets are not matched to outputs by name",
-        r"\.fit\(\s*(\{[^}]*\}|\[[^]]*\]|[\w=]+),\s*(y\s*=\s*)?\{",
+        "lone targets are not matched to outputs by name",
+        r"\.fit\(\s*(\{[^}]*\}|\[[^]]*\]|[\w=]+),\s*(y\s*=\s*)?\{[^,}]*,?\s*\}",
     ),
     Hazard("layers have no inner nodes", r"\._?(in|out)bound_nodes\b|\._keras_history\b"),
     Hazard(
         "a package that the project uses needs Keras 2",
-        r"(import|from) (tensorflow_(hub|addons|probability|model_optimization|recommenders)"
-        r"|transformers)\b",
+        r"(import|from) tensorflow_(hub|probability|model_optimization|recommenders)\b",
+    ),
+    Hazard(
+        "a package that the project uses needs Keras 2",
+        r"(import|from) transformers\b",
+        r"\bTF[A-Z]\w*(Model|For[A-Z]|Trainer|Layer)|\bpipeline\(|\bcreate_optimizer\b",
     ),
 )
 _RUNNING_MEANS: Final = Hazard(
@@ -127,6 +137,7 @@ _RUNNING_MEANS: Final = Hazard(
 # These are mostly ported, and count where they are still there afterwards.
 UNPORTED: Final = (
     Hazard("a functional model takes no `add_loss`", r"(?<!self)(?<!keras2_layers)\.add_loss\("),
+    Hazard("layers have no inner nodes", r"\.get_(in|out)put_(shape_|mask_)?at\("),
     Hazard("`add_metric` is gone", r"(?<!keras2_layers)\.add_metric\("),
     Hazard(
         "`compiled_loss` and `compiled_metrics` changed",
@@ -136,10 +147,6 @@ UNPORTED: Final = (
         "optimizers have no `minimize`",
         r"(?<!keras2_models)(?<!optimize)\.minimize\(",
         r"keras.*optimizers",
-    ),
-    Hazard(
-        "a name may not hold a slash",
-        r"""\bname\s*=\s*f?["'][\w{}%-]*/[^"'\n.]*["']|\+ ["']/\w+["']\)\(""",
     ),
     Hazard("`hard_sigmoid` has another slope", r"""["']hard_sigmoid["']"""),
 )

@@ -46,7 +46,13 @@ _RENAMED: Final = {
     "output_shape": (LAYER, "output.shape"),
     "reset_states": (METRIC, "reset_state"),
 }
+_NOW_ATTRIBUTES: Final = {
+    "_decayed_lr": "learning_rate",
+    **{f"get_{end}_at": end for end in ("input", "output")},
+    **{f"get_{end}_shape_at": f"{end}.shape" for end in ("input", "output")},
+}
 _READS_TENSORS: Final = re.compile(r"from_tensor_slices|GradientTape|tf\.(constant|convert_to_)")
+_WEIGHTS: Final = re.compile(r"^[\w.]+\.(non_)?trainable_(weights|variables)$")
 _RATE: Final = re.compile(r"\.(lr|learning_rate)$")
 
 
@@ -124,10 +130,22 @@ def _respelled(receivers: Receivers, node: nodes.Node) -> list[nodes.Edit]:
         case nodes.FunctionDef() if node.name.id == "reset_states":
             is_metric = receivers.derives_from(parent(node), METRIC)
             return [editing.replace(node.name, "reset_state")] if is_metric else []
+        # Weights are not hashable now, and Keras lists each only once.
+        case nodes.Call(func=nodes.Name(id="set"), args=(only,)) if _WEIGHTS.search(only.text):
+            is_counted = isinstance(parent(node), nodes.For | nodes.ForClause)
+            return [editing.replace(node.func, "list")] if is_counted else []
         case nodes.Subscript():
             return _rate_key(receivers, node.value, node.index)
         case nodes.Call(func=nodes.Attribute() as method, args=()):
             return _without_method(receivers, node, method)
+        case nodes.Call(func=nodes.Attribute() as method, args=(only,)) if (
+            method.attr.id in _NOW_ATTRIBUTES
+        ):
+            is_same = only.text == "0" or method.attr.id == "_decayed_lr"
+            start, new = method.attr.span.start, _NOW_ATTRIBUTES[method.attr.id]
+            is_own = method.attr.id in receivers.defined or _is_model(receivers, method.value)
+            edit = editing.edit(node.source, start, node.span.end, new)
+            return [edit] if is_same and not (is_own and new != "learning_rate") else []
         case nodes.Call(func=nodes.Attribute() as method) if method.attr.id == "get":
             return _rate_key(receivers, method.value, node.args[0].value)
         case nodes.Call(func=nodes.Attribute() as method) if method.attr.id == "compile":
@@ -144,6 +162,9 @@ def _respelled(receivers: Receivers, node: nodes.Node) -> list[nodes.Edit]:
 
 def _renamed_member(receivers: Receivers, member: nodes.Attribute) -> list[nodes.Edit]:
     name = member.attr.id
+    if name == "_name":
+        is_layer = receivers.is_a(member.value, LAYER) or receivers.is_a(member.value, MODEL)
+        return [editing.replace(member.attr, "name")] if is_layer else []
     if name not in _RENAMED:
         return []
     kind, new = _RENAMED[name]
@@ -189,7 +210,7 @@ def _without_method(
         return _as_function(call, method, "next")
     is_tuple_now = name == "as_list" and called_name(owner) != "TensorShape"
     if is_tuple_now and (
-        _is_shape_parameter(owner) or receivers.proves(method, SHAPE, "call `list(...)`")
+        is_shape_parameter(owner) or receivers.proves(method, SHAPE, "call `list(...)`")
     ):
         return _as_function(call, method, "list")
     rest = editing.edit(call.source, method.attr.span.start, call.span.end, "")
@@ -209,7 +230,7 @@ def _as_function(call: nodes.Call, method: nodes.Attribute, function: str) -> li
     return [editing.insert_before(call, f"{function}("), closing]
 
 
-def _is_shape_parameter(node: nodes.Node) -> bool:
+def is_shape_parameter(node: nodes.Node) -> bool:
     functions = (each for each in ancestors(node) if isinstance(each, nodes.FunctionDef))
     takers = (each for each in functions if each.name.id in ("build", "compute_output_shape"))
     return any(param.name.id == node.text for each in takers for param in each.params)

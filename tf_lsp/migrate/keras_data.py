@@ -8,6 +8,7 @@ from typing import Final
 from tf_lsp.fixes import editing
 from tf_lsp.fixes.places import function_around
 from tf_lsp.fixes.variables import written_as
+from tf_lsp.migrate.flows import Flows
 from tf_lsp.migrate.keras3.calls import keywords_of, path_of, wrapped
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.receivers import MODEL, SEQUENCE, Receivers
@@ -20,18 +21,23 @@ from tf_lsp.syntax.mentions import called_name
 from tf_lsp.syntax.tree import parent, walk, walk_statements
 
 # How many of the first arguments are data.
-_DATA_METHODS: Final = {"fit": 2, "evaluate": 2, "predict": 1}
+_DATA_METHODS: Final = {
+    **{"fit": 2, "evaluate": 2, "predict": 1},
+    **{"train_on_batch": 2, "test_on_batch": 2, "predict_on_batch": 1},
+}
 _STEP_COUNTS: Final = ("steps_per_epoch", "validation_steps", "steps")
 
 
 def update_data(route: Route, names: Names) -> Changes:
-    receivers, fed = names.receivers, set[str | None]()
-    hides_lists = _may_hide_lists(names)
+    receivers, fed, flows = names.receivers, set[str | None](), Flows(names)
+    hides_lists, reads_text = _may_hide_lists(names), names.mentions("TextVectorization")
     for draft, file in names.files.items():
         for call in _model_calls(receivers, file.source):
             fed |= {called_name(written_as(arg.value)) for arg in call.args}
-            edits = [*_as_arrays(route, file, call), *_whole_steps(route, file, call)]
-            edits += _as_tuples(route, names, file, call, hides_lists=hides_lists)
+            edits = [*_as_arrays(route, names, file, call, reads_text=reads_text)]
+            edits += _whole_steps(route, flows, file, call)
+            if not call.func.text.endswith("_on_batch"):
+                edits += _as_tuples(route, names, file, call, hides_lists=hides_lists)
             way_out = "give it arrays, and whole numbers of steps"
             assert isinstance(call.func, nodes.Attribute)
             if edits and receivers.proves(call.func, MODEL, way_out):
@@ -51,15 +57,6 @@ def pair_validation_data(route: Route, names: Names) -> Changes:
                 pair = arg.value
                 if isinstance(pair, nodes.Display) and pair.kind == "list" and pair.items[1:]:
                     yield draft, change(_as_tuple(pair))
-
-
-def plain_lists(receivers: Receivers, source: nodes.Source) -> Iterator[nodes.Node]:
-    """Data that is surely a Python list, and not surely one of numbers or of a model's inputs."""
-    for call in _model_calls(receivers, source):
-        for given in _data_of(call):
-            values = values_of(given)
-            if values and all(map(_is_list_of_samples, values)):
-                yield given
 
 
 def values_of(node: nodes.Node) -> list[nodes.Node]:
@@ -102,6 +99,9 @@ def _holds_only(node: nodes.Node, kind: type | tuple[type, ...]) -> bool:
 
 
 def _is_list_of_samples(node: nodes.Node) -> bool:
+    if isinstance(node, nodes.BinOp):
+        sides = (node.left, node.right)
+        return any(_holds_only(x, (int, float)) for x in sides if isinstance(x, nodes.Display))
     if isinstance(node, nodes.Display):
         nested = any(isinstance(each, nodes.Display) for each in node.items)
         return not node.items or nested or _holds_only(node, str)
@@ -110,20 +110,32 @@ def _is_list_of_samples(node: nodes.Node) -> bool:
     return isinstance(node, nodes.Comprehension) and node.kind == "list"
 
 
-def _as_arrays(route: Route, file: FileBindings, call: nodes.Call) -> Iterator[list[nodes.Edit]]:
+def _as_arrays(
+    route: Route, names: Names, file: FileBindings, call: nodes.Call, *, reads_text: bool
+) -> Iterator[list[nodes.Edit]]:
+    helper = "v1_samples" if route.leaves_1x else "samples"
     for given in _data_of(call):
         values = values_of(given)
         lists = [each for each in values if isinstance(each, nodes.Display)]
         is_numbers = values == lists and any(_holds_only(each, (int, float)) for each in lists)
+        # 1.x read the rows of a nested list as the model's inputs.
+        is_numbers &= not (route.leaves_1x and any(map(_is_list_of_samples, lists)))
         if is_numbers and (array := spell_path(route, file, given, "numpy.array")):
             yield [*editing.wrap(given, f"{array.text}(", ")"), *array.edits]
-        # The `keras` package read the rows of a nested list as the model's inputs.
-        elif values and all(map(_is_list_of_samples, values)) and not route.leaves_1x:
-            yield wrapped(route, file, given, "keras2_models.samples")
+            continue
+        is_list = any("list" in each for each in names.receivers.traits(given)) and not lists
+        is_list |= bool(values) and all(map(_is_list_of_samples, values))
+        is_text = reads_text and called_name(written_as(given)) in ("array", "asarray")
+        if (is_text or is_list) and called_name(given) != helper:
+            yield wrapped(route, file, given, f"keras2_models.{helper}")
 
 
 def _may_hide_lists(names: Names) -> bool:
-    """Whether a batch may hold a list that is not written where a model is known to get it."""
+    """Whether a batch may hold a list that is not written where a model is known to get it, or
+    come from an iterator that is no generator.
+    """
+    if names.mentions(r"def __next__\(|\b(cycle|chain|islice)\("):
+        return True
     sources = [file.source for file in names.files.values()]
     calls = (call for each in sources for call in _model_calls(names.receivers, each))
     fed = {called_name(written_as(arg.value)) for call in calls for arg in call.args}
@@ -193,14 +205,19 @@ def _is_inputs(node: nodes.Node) -> bool:
     return isinstance(node, nodes.Display) and node.kind == "list" and bool(node.items[1:])
 
 
-def _whole_steps(route: Route, file: FileBindings, call: nodes.Call) -> Iterator[list[nodes.Edit]]:
+def _whole_steps(
+    route: Route, flows: Flows, file: FileBindings, call: nodes.Call
+) -> Iterator[list[nodes.Edit]]:
     """Keras 2 went on while the step was below the count."""
     for arg in call.args:
-        values = values_of(arg.value) if arg.keyword and arg.keyword.id in _STEP_COUNTS else []
+        if not arg.keyword or arg.keyword.id not in _STEP_COUNTS:
+            continue
+        values = values_of(arg.value)
         called = [each.func.text for each in values if isinstance(each, nodes.Call)]
         if any(name in ("np.ceil", "np.floor", "numpy.ceil") for name in called):
             yield editing.wrap(arg.value, "int(", ")")
         is_ratio = any(isinstance(each, nodes.BinOp) and each.op == "/" for each in values)
+        is_ratio |= flows.may_be_fraction(arg.value) and not flows.may_be_none(arg.value)
         if is_ratio and (ceil := spell_path(route, file, arg, "math.ceil")):
             yield [*editing.wrap(arg.value, f"{ceil.text}(", ")"), *ceil.edits]
 

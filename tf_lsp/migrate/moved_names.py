@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Final
 
 from tf_lsp.api import behaviours
@@ -100,19 +100,25 @@ def update_moved_names(route: Route, names: Names) -> Changes:
     if route.target.tensorflow not in behaviours.NEWER_NUMPY_AND_PYTHON:
         return
     for draft, file in names.files.items():
-        imports = list(_moved_imports(route, file))
-        yield from ((draft, change(edits)) for edits in imports or _moved_uses(route, file))
+        yield from ((draft, change(edits)) for edits in moves(route, file, MOVED))
 
 
-def _moved(path: str) -> str | None:
+def moves(route: Route, file: FileBindings, table: Mapping[str, str]) -> list[list[nodes.Edit]]:
+    """The imports come first, as they may serve all uses."""
+    return list(_moved_imports(route, file, table)) or list(_moved_uses(route, file, table))
+
+
+def _moved(path: str, table: Mapping[str, str]) -> str | None:
     prefixes = (path.rsplit(".", count)[0] for count in range(path.count(".") + 1))
-    return next((MOVED[old] + path[len(old) :] for old in prefixes if old in MOVED), None)
+    return next((table[old] + path[len(old) :] for old in prefixes if old in table), None)
 
 
-def _moved_imports(route: Route, file: FileBindings) -> Iterator[list[nodes.Edit]]:
+def _moved_imports(
+    route: Route, file: FileBindings, table: Mapping[str, str]
+) -> Iterator[list[nodes.Edit]]:
     statements: dict[nodes.Stmt, dict[Binding, str]] = {}
     for binding in file.own:
-        alias, new = binding.alias, _moved(binding.imported)
+        alias, new = binding.alias, _moved(binding.imported, table)
         if not new or not alias or is_for_another_release(binding.statement):
             continue
         if binding.imported != binding.path:
@@ -122,12 +128,14 @@ def _moved_imports(route: Route, file: FileBindings) -> Iterator[list[nodes.Edit
     yield from (redirected(route, file, homes) for homes in statements.values())
 
 
-def _moved_uses(route: Route, file: FileBindings) -> Iterator[list[nodes.Edit]]:
+def _moved_uses(
+    route: Route, file: FileBindings, table: Mapping[str, str]
+) -> Iterator[list[nodes.Edit]]:
     for reference in file.references:
-        link = next((each for each in reference.links[:-1] if each.path in MOVED), None)
+        link = next((each for each in reference.links[:-1] if each.path in table), None)
         if link is None or is_for_another_release(link.node):
             continue
-        new = MOVED[link.path]
+        new = table[link.path]
         if new.startswith("builtins."):
             yield [editing.replace(link.node, new.removeprefix("builtins."))]
         elif spelling := spell_path(route, file, link.node, new):

@@ -10,6 +10,7 @@ from tf_lsp.fixes import editing
 from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.drafts import Draft
 from tf_lsp.migrate.keras3.calls import (
+    argument_of,
     keywords_of,
     library_calls,
     method_calls,
@@ -135,6 +136,14 @@ def _generator_keywords(file: FileBindings) -> Iterator[list[nodes.Edit]]:
     for call, _ in method_calls(file, "fit_generator", "evaluate_generator", "predict_generator"):
         for old, new in _GENERATOR_KEYWORDS.items():
             yield _renamed(keywords_of(call).get(old), new)
+        samples, data = (
+            keywords_of(call).get("samples_per_epoch"),
+            argument_of(call, 0, "generator"),
+        )
+        if samples and data and isinstance(data.value, nodes.Name | nodes.Attribute):
+            size = f'getattr({data.value.text}, "batch_size", 1)'
+            steps = f"{editing.as_operand(samples.value)} // {size}"
+            yield [editing.replace(samples, f"steps_per_epoch={steps}")]
 
 
 def _ignored_class_weights(

@@ -8,6 +8,7 @@ from typing import Final
 
 from tf_lsp.api import behaviours
 from tf_lsp.fixes.places import bound_target
+from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.drafts import Draft
 from tf_lsp.migrate.keras3.calls import (
     argument_of,
@@ -33,12 +34,16 @@ _RANDOM: Final = re.compile(r"(?i)keras\.initializers\.\w*(normal|uniform|scalin
 _GEOMETRY: Final = (
     *("rotation_range", "width_shift_range", "height_shift_range", "shear_range", "zoom_range"),
 )
+_UNSCALED: Final = re.compile(
+    r"""(?i)zero|ones?\b|const|bias|beta|gamma|for_vector|["'](unif|norm)"""
+)
 _BY_HAND: Final = "Check it against the old results."
 
 
 def keep_meanings(route: Route, names: Names) -> Changes:
     for draft, file in names.files.items():
         edits = [*_narrow_initializers(route, draft, file), *_calls(route, file)]
+        edits += _vectors(route, file) if route.leaves_1x and draft.had_keras_package else ()
         yield from ((draft, change(each)) for each in edits)
 
 
@@ -64,6 +69,16 @@ def _narrow_initializers(
             else:
                 cause = f"Before Keras 2.2, {node.text} drew values 12% smaller"
                 draft.leave(cause, "Use `VarianceScaling` at 0.774 of its scale.", node.span.start)
+
+
+def _vectors(route: Route, file: FileBindings) -> Iterator[list[nodes.Edit]]:
+    """The `keras` package scaled a vector's first values by the root of its length."""
+    for call, _ in method_calls(file, "add_weight"):
+        given = keywords_of(call).get("initializer")
+        shape = keywords_of(call).get("shape") or next(iter(call.args), None)
+        sizes = getattr(written_as(shape.value), "items", ()) if shape else ()
+        if given and len(sizes) == 1 and not _UNSCALED.search(given.value.text):
+            yield wrapped(route, file, given.value, "keras2_backend.for_vector")
 
 
 def _calls(route: Route, file: FileBindings) -> Iterator[list[nodes.Edit]]:

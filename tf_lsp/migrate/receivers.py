@@ -11,7 +11,7 @@ from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.drafts import Draft
 from tf_lsp.migrate.past import Traits, defining, subclass_of
 from tf_lsp.syntax import nodes
-from tf_lsp.syntax.tree import ancestors, dotted_name, parent, walk
+from tf_lsp.syntax.tree import ancestors, children, dotted_name, parent, walk
 
 
 class Kind(NamedTuple):
@@ -62,6 +62,7 @@ TENSOR: Final = Kind(
 SHAPE: Final = Kind("a shape", ("tf.TensorShape",), frozenset({"as_list"}), ".")
 ARRAY: Final = Kind("a NumPy array", ("np.ndarray",))
 
+_LAYERS: Final = re.compile(r"(enumerate\(|reversed\()?[\w.]+\.layers(\[.*:.*\])?\)?")
 # The calls and attributes that give one, whatever unknown object they are asked of.
 _MAKERS: Final = {
     LAYER: ("get_layer",),
@@ -178,6 +179,8 @@ class Receivers:
     def _is_made_as(self, node: nodes.Node, kind: Kind) -> bool:
         if kind is LAYER and isinstance(node, nodes.Subscript):
             return isinstance(node.value, nodes.Attribute) and node.value.attr.id == "layers"
+        if kind is LAYER and isinstance(node, nodes.Name):
+            return _loops_over_layers(node)
         member = node.func if isinstance(node, nodes.Call) else node
         if not isinstance(member, nodes.Attribute):
             return False
@@ -196,6 +199,17 @@ class Receivers:
                 found.setdefault(dotted_name(owner) or "", set()).add(member)
             found.pop("", None)
         return self._members[scope].get(dotted_name(node) or "", set())
+
+
+def _loops_over_layers(name: nodes.Name) -> bool:
+    around = ancestors(name)
+    loops: list[nodes.For | nodes.ForClause] = [x for x in around if isinstance(x, nodes.For)]
+    for each in (x for x in around if isinstance(x, nodes.Comprehension)):
+        loops += (x for x in children(each) if isinstance(x, nodes.ForClause))
+    return any(
+        re.search(rf"\b{name.id}\)?$", each.target.text) and _LAYERS.fullmatch(each.iter.text)
+        for each in loops
+    )
 
 
 def _members_in(scope: nodes.Node | nodes.Source) -> Iterator[tuple[nodes.Node, str]]:

@@ -25,8 +25,12 @@ from tf_lsp.syntax.tree import walk
 _WEIGHTS: Final = ".weights.h5"
 _MODEL: Final = ".keras"
 MODEL_CLASS: Final = r"class \w+\(([\w.]+\.)?Model\)"
+_OWN_CLASS: Final = r"class \w+\(([\w.]+\.)?(Model|Layer)\)"
+# The helper finds these again when it loads a model.
+_SAVED_BY_NAME: Final = r"(?<!as_layer)[=(,]\s*tf\.(nn\.\w+\s*[,)]|\w+_initializer\()"
 HDF5: Final = (".h5", ".hdf5")
 READS_SAVED_MODELS: Final = r"saved_model\.load\(|from_saved_model\("
+_CONVERTS: Final = re.compile(r"(saved_model\.load|from_saved_model|from_keras_model_file)$")
 _NEEDS_OLD_FORMAT: Final = (
     r"\bby_name\s*=|ModelCheckpoint\([^#]*?\bperiod\s*=|latest_checkpoint\(|\.expect_partial\("
 )
@@ -49,6 +53,35 @@ class Saving(NamedTuple):
     literal: nodes.Node | None
 
 
+class ModelFile(NamedTuple):
+    file: FileBindings
+    is_written: bool
+    # The path's expression, and the end of the name as far as that is written out.
+    path: str
+    tail: str
+
+
+def model_files(names: Names) -> Iterator[ModelFile]:
+    """Each place where a model or its weights may be written or read."""
+    for file in names.files.values():
+        written = {call for call, _ in writers(names, file)}
+        for call in (each for each in walk(file.source) if isinstance(each, nodes.Call)):
+            name, given = called_name(call) or "", _argument(call, "filepath")
+            path, tail = given.text if given else "", _tail(path_ending(call))
+            if name in ("Checkpoint", "to_json", "model_from_json"):
+                path = tail = ""
+            if call in written or name in ("Checkpoint", "to_json"):
+                yield ModelFile(file, True, path, tail)
+            if name in (*_LOADERS, "Checkpoint", "model_from_json") or _CONVERTS.search(
+                call.func.text
+            ):
+                yield ModelFile(file, False, path, tail)
+
+
+def _tail(path: str) -> str:
+    return re.split(r"[/\\}]|%[\d.]*\w", path.rstrip("/"))[-1]
+
+
 def savings(names: Names) -> Iterator[Saving]:
     """The calls that write a file under a name that Keras 3 refuses, or could not load again."""
     for draft, file in names.files.items():
@@ -66,8 +99,12 @@ def must_keep_names(route: Route, names: Names, files: Callable[[], Iterable[str
     found = list(savings(names))
     if any(each.literal is None for each in found) or names.mentions(_NEEDS_OLD_FORMAT):
         return True
+    # A class of the project may have no config, or never be built.
+    formats = (path_ending(each.call) for each in found)
+    if names.mentions(_OWN_CLASS) and not all(each.endswith(HDF5) for each in formats):
+        return True
     readers = [call for _, call, _ in _readers(names)]
-    if names.mentions(READS_SAVED_MODELS):
+    if names.mentions(READS_SAVED_MODELS) or (readers and names.mentions(_SAVED_BY_NAME)):
         return True
     # Only a checkpoint fills a model that is not built yet.
     loads = (path_ending(each) for each in readers if called_name(each) == "load_weights")
@@ -77,8 +114,7 @@ def must_keep_names(route: Route, names: Names, files: Callable[[], Iterable[str
         return True
     if _has_old_weights_format(route) and any(path_ending(x).endswith(_WEIGHTS) for x in readers):
         return True
-    texts = (last_text(each.literal).rstrip("/") for each in found if each.literal and readers)
-    tails = tuple(re.split(r"[/\\}]|%[\d.]*\w", each)[-1] for each in texts)
+    tails = tuple(_tail(last_text(each.literal)) for each in found if each.literal and readers)
     return bool(tails) and any(each.endswith(tails) for each in files())
 
 
@@ -113,7 +149,7 @@ def loads_by_structure(route: Route, names: Names) -> Iterator[tuple[Draft, node
         if name == "Checkpoint":
             is_tied = bool(argument_of(call, 0, "root"))
         else:
-            has_classes = names.mentions(r"class \w+\(([\w.]+\.)?(Model|Layer)\)")
+            has_classes = names.mentions(_OWN_CLASS)
             is_tied = has_classes and name == "load_model" and len(call.args) == 1
         if is_tied:
             yield draft, call
@@ -164,6 +200,8 @@ def _readers(names: Names) -> Iterator[tuple[Draft, nodes.Call, tuple[str, ...]]
             if functions.get(node.func) == "tf.train.Checkpoint":
                 yield draft, node, ()
             elif node.args and (name := called_name(node)) in _UNREADABLE:
+                if name == "load_model" and node.func not in functions:
+                    continue
                 ending = path_ending(node)
                 is_hdf5 = ending.endswith(HDF5) and not ending.endswith(_WEIGHTS)
                 yield draft, node, () if is_hdf5 else _UNREADABLE[name]

@@ -24,7 +24,9 @@ LEGACY_KERAS: Final = re.compile(r"""^[^#\n]*TF_USE_LEGACY_KERAS\W+(1|[Tt]rue)\b
 _OPENS_SESSION: Final = re.compile(r"^[^\s#].*Session\(", re.MULTILINE)
 _MAIN_TEST: Final = re.compile(r"""^if\s+__name__\s*==\s*["']__main__""", re.MULTILINE)
 _RELATIVE_IMPORT: Final = re.compile(r"^from \.(?!( import )?(v1|keras2)_)", re.MULTILINE)
-_KERAS_BY_SWITCH: Final = ("tensorflow.keras", f"{V1}.keras", f"{V1}.layers", f"{V1}.nn.rnn_cell")
+_KERAS_BY_SWITCH: Final = (
+    *("tensorflow.keras", f"{V1}.keras", f"{V1}.layers", f"{V1}.nn.rnn_cell", "keras2_addons"),
+)
 _LOADS_TENSORFLOW: Final = ("tensorflow", "keras", "tf_", "sonnet", "tflearn", "tensorlayer")
 
 

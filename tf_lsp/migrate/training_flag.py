@@ -53,9 +53,6 @@ def _layer_calls(method: nodes.FunctionDef, receivers: Receivers) -> Iterator[no
             is_held = name.isidentifier() and name not in receivers.defined
             if verdict or (verdict is None and is_held and name != func.text):
                 yield node
-            elif verdict is None and is_held:
-                cause = "`training` is passed by position to what may be a Keras layer"
-                receivers.list_unproven(node, cause, "pass it by keyword")
 
 
 def _by_keyword(call: nodes.Call, signatures: set[tuple[str, ...]]) -> list[nodes.Edit]:

@@ -3,38 +3,68 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import Final
 
 from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.flows import Flows, reached
-from tf_lsp.migrate.keras3.calls import library_calls
+from tf_lsp.migrate.keras3.calls import decorated, library_calls
+from tf_lsp.migrate.keras3.symbolic import DESCRIBERS
 from tf_lsp.migrate.names import Names
+from tf_lsp.migrate.renaming import Changes, change
+from tf_lsp.migrate.route import Route
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name
-from tf_lsp.syntax.tree import children, walk
+from tf_lsp.syntax.tree import children, parent, walk, walk_statements
 
 _GIVES_TENSOR: Final = re.compile(
-    r"tf\.(math\.\w+|reduce_\w+|logical_\w+|random\.(uniform|normal)|shape|size|rank|range|cast"
-    r"|where|reshape|(not_)?equal|(less|greater)(_equal)?)|keras\.backend\.(shape|any|all|sum|mean)"
+    r"(tf\.(?!nest\.|executing|get_static)|keras\.backend\.)[a-z_.\d]+"
 )
-_TRACED: Final = ("call", "train_step", "test_step", "predict_step")
+_GIVES_NONE: Final = (
+    *DESCRIBERS,
+    "image_data_format",
+    "floatx",
+    "epsilon",
+    "backend",
+    "unstack",
+    "split",
+)
+_TRACED: Final = ("call", "train_step", "test_step", "predict_step", "update_state", "result")
 
 
-def converted_code(names: Names, flows: Flows) -> Iterator[nodes.Node]:
-    """The tensors that such code measures with `len`, tests or loops over."""
-    calls = (each for file in names.files.values() for each in library_calls(file))
-    tensors = {call for call, name in calls if _GIVES_TENSOR.fullmatch(name)}
+def convert_traced_code(route: Route, names: Names) -> Changes:
+    """The methods and losses that may measure a tensor with `len`, test it or loop over it."""
+    if route.leaves_1x:
+        return
+    flows = Flows(names)
+    tensors = {
+        call
+        for file in names.files.values()
+        for call, name in library_calls(file)
+        if _GIVES_TENSOR.fullmatch(name) and called_name(call) not in _GIVES_NONE
+    }
 
-    def unconverted(functions: list[nodes.FunctionDef]) -> list[nodes.FunctionDef]:
-        return [x for x in functions if not any("function" in it.text for it in x.decorators)]
+    def callees(node: nodes.Node) -> list[nodes.FunctionDef]:
+        return [x for each in walk(node) for x in flows.callees(each) if not _is_converted(x)]
 
-    methods = unconverted([each for name in _TRACED for each in flows.functions.get(name, ())])
-    for function in reached(
-        methods, lambda node: unconverted([x for each in walk(node) for x in flows.callees(each)])
-    ):
-        operands = (each for node in walk(function) if (each := _operand(node)))
-        yield from (each for each in operands if _holds(each, tensors))
+    for draft, file in names.files.items():
+        for function in walk_statements(file.source.body):
+            if not isinstance(function, nodes.FunctionDef) or not _is_traced(function):
+                continue
+            parts = (node for each in reached([function], callees) for node in walk(each))
+            if any(_holds(each, tensors) for each in map(_operand, parts) if each):
+                edits = decorated(route, file, function, "keras2_layers.with_autograph")
+                yield draft, change(edits)
+
+
+def _is_traced(function: nodes.FunctionDef) -> bool:
+    is_loss = [each.name.id for each in function.params[:2]] == ["y_true", "y_pred"]
+    is_method = function.name.id in _TRACED and isinstance(parent(function), nodes.ClassDef)
+    return (is_loss or is_method) and not _is_converted(function)
+
+
+def _is_converted(function: nodes.FunctionDef) -> bool:
+    return any("function" in each.text for each in function.decorators)
 
 
 def _operand(node: nodes.Node) -> nodes.Node | None:
@@ -43,8 +73,8 @@ def _operand(node: nodes.Node) -> nodes.Node | None:
             return node.test
         case nodes.For():
             return node.iter
-        case nodes.Call(args=(only,)) if called_name(node) in ("len", "range"):
-            return only.value
+        case nodes.Call(func=nodes.Name(id="len" | "range" | "int" | "float"), args=(*_, last)):
+            return last.value
     return None
 
 

@@ -98,3 +98,16 @@ def compilations(names: Names, file: FileBindings) -> Iterator[nodes.Call]:
         is_shared = path_of(file, getattr(method.value, "func", call)).startswith("keras2_models.")
         if call.args and not is_own and (is_shared or names.receivers.is_a(method.value, MODEL)):
             yield call
+
+
+def decorated(
+    route: Route, file: FileBindings, function: nodes.FunctionDef, path: str
+) -> list[nodes.Edit]:
+    """The helper's decorator goes innermost, and only once."""
+    found = spell_path(route, file, function, path)
+    if found is None or any(each.text.endswith(found.text) for each in function.decorators):
+        return []
+    source = function.source
+    start = source.text.rindex("def", 0, function.name.span.start)
+    indent = source.text[source.text.rfind("\n", 0, start) + 1 : start]
+    return [editing.edit(source, start, start, f"@{found.text}\n{indent}"), *found.edits]

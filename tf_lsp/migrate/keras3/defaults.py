@@ -19,6 +19,7 @@ from tf_lsp.migrate.keras3.calls import (
     respelled,
 )
 from tf_lsp.migrate.keras3.symbolic import INPUTS
+from tf_lsp.migrate.keras_calls import is_shape_parameter
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.past import LOW_RANK
 from tf_lsp.migrate.receivers import SHAPE
@@ -27,7 +28,7 @@ from tf_lsp.migrate.route import Route, public_name
 from tf_lsp.migrate.spelling import spell_path
 from tf_lsp.names.bindings import FileBindings
 from tf_lsp.syntax import nodes
-from tf_lsp.syntax.tree import ancestors, parent, walk
+from tf_lsp.syntax.tree import parent, walk
 
 _HARD_SIGMOID: Final = "keras2_backend.hard_sigmoid"
 _GATED: Final = re.compile(r"keras\.layers\.(\w+\.)?(?P<name>LSTM|GRU|ConvLSTM\dD)(Cell)?$")
@@ -191,11 +192,5 @@ def _dimensions(names: Names, file: FileBindings) -> Iterator[list[nodes.Edit]]:
     for node in walk(file.source):
         match node:
             case nodes.Attribute(value=nodes.Subscript() as size) if node.attr.id == "value":
-                if names.receivers.is_a(size.value, SHAPE) or _is_given_shape(size.value):
+                if names.receivers.is_a(size.value, SHAPE) or is_shape_parameter(size.value):
                     yield [editing.edit(file.source, size.span.end, node.span.end, "")]
-
-
-def _is_given_shape(node: nodes.Node) -> bool:
-    methods = (each for each in ancestors(node) if isinstance(each, nodes.FunctionDef))
-    takers = (each for each in methods if each.name.id in ("build", "compute_output_shape"))
-    return any(param.name.id == node.text for each in takers for param in each.params)

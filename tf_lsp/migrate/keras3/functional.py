@@ -34,7 +34,11 @@ from tf_lsp.syntax.mentions import called_name
 from tf_lsp.syntax.tree import ancestors, parent, walk
 
 _WITH_SAVED_CLASSES: Final = frozenset(
-    {"keras2_layers", "keras2_backend", "keras2_losses", "keras2_optimizers", "v1_normalization"}
+    {
+        *("keras2_layers", "keras2_backend", "keras2_losses", "keras2_optimizers"),
+        "keras2_addons",
+        "v1_normalization",
+    }
 )
 _NO_OPS: Final = (
     *("tf.nest", "tf.debugging", "tf.print", "tf.function", "tf.get_static_value", "tf.summary"),

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import builtins
 import re
 from collections.abc import Iterator
 from typing import Final
 
 from tf_lsp.fixes import editing
+from tf_lsp.fixes.templates import call_of
 from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.drafts import Draft
 from tf_lsp.migrate.keras3.calls import (
@@ -17,15 +19,17 @@ from tf_lsp.migrate.keras3.calls import (
     respelled,
     wrapped,
 )
+from tf_lsp.migrate.keras3.defaults import had_keras_2_2
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.receivers import LAYER
 from tf_lsp.migrate.renaming import Changes, change
-from tf_lsp.migrate.route import Route
+from tf_lsp.migrate.route import Route, public_name
 from tf_lsp.migrate.spelling import spell_path
 from tf_lsp.names.bindings import FileBindings
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name
 from tf_lsp.syntax.tree import (
+    ancestors,
     enclosing_statement,
     parent,
     receiver_of,
@@ -47,14 +51,15 @@ _OUTPUT_SHAPE: Final = "compute_output_shape"
 _HAS_WEIGHTS: Final = re.compile(
     r"^keras\.(layers\.)?.*(Dense|Conv|Norm|Embedding|LSTM|GRU|RNN|Attention|PReLU|Sequential)"
 )
+_APPLICATION: Final = re.compile(r"keras\.applications\.(\w+\.)?(?!VGG)[A-Z]\w+")
+_V1_NORMALIZATION: Final = "keras2_layers.V1BatchNormalization"
+_FLAG: Final = re.compile(r"True|False|(\w+\.)?(is_?)?[tT]rain(ing|able)?(_\w*(flag|mode|phase))?")
 _RECURRENT: Final = ("LSTM", "GRU", "SimpleRNN", "RNN", "Bidirectional")
 
 
 def port_layers(route: Route, names: Names) -> Changes:
-    may_rename = not names.mentions(r"\bby_name\s*=\s*True")
     for draft, file in names.files.items():
-        edits = [*_settings(route, draft, file), *(_names(file) if may_rename else ())]
-        yield from ((draft, change(each)) for each in edits)
+        yield from ((draft, change(each)) for each in _settings(route, draft, file))
 
 
 def _settings(route: Route, draft: Draft, file: FileBindings) -> Iterator[list[nodes.Edit]]:
@@ -141,30 +146,53 @@ def build_inner_layers(route: Route, names: Names) -> Changes:
                 continue
             calls = [x for x in walk(layer) if isinstance(x, nodes.Call)]
             found = spell_path(route, file, method, "keras2_layers.traced_output_spec")
-            if found and any(x in made or _makes_own_layer(names, x) for x in calls):
+            if found and any(x in made or makes_own_layer(names, x) for x in calls):
                 line = f"compute_output_spec = {found.text}\n"
                 edits = editing.insert_statement_before(method, line)
                 yield draft, change(edits and [*edits, *found.edits])
 
 
 def pass_values(route: Route, names: Names) -> Changes:
-    """A layer of Keras 3 refuses a number or string among its positional arguments."""
+    """A layer of Keras 3 refuses a number, string or flag among its positional arguments."""
+    takes_masks = names.mentions(r"def call\(self,[^)]*\bmask\b")
     for draft, file in names.files.items():
+        imported = {each.node for each in file.references}
         for call in walk(file.source):
             if not isinstance(call, nodes.Call) or called_name(call.func) == "taking_values":
                 continue
-            given = [arg.value for arg in positional_of(call) if _holds_value(names, arg.value)]
-            if not given or not _may_be_layer(names, call.func):
+            values = [arg.value for arg in positional_of(call)]
+            given = [each for each in values if _holds_value(names, each)]
+            has_flag = any(_is_flag(names, each, takes_masks=takes_masks) for each in values[1:])
+            if call.func in imported or not (given or has_flag):
                 continue
             items = (item for each in given for item in getattr(each, "items", ()))
-            if not all(_holds_value(names, each) for each in items):
+            if not _may_be_layer(names, call.func):
+                is_needed = has_flag and _is_unknown_object(names, call.func)
+            elif not (is_needed := all(_holds_value(names, each) for each in items)):
                 draft.leave(
                     "On Keras 3, a layer takes no list that mixes tensors and numbers",
                     "Pass the numbers by keyword.",
                     call.span.start,
                 )
-            else:
+            if is_needed:
                 yield draft, change(wrapped(route, file, call.func, "keras2_layers.taking_values"))
+
+
+def _is_flag(names: Names, node: nodes.Node, *, takes_masks: bool) -> bool:
+    """A mask counts, since it may be None."""
+    if takes_masks and (node.text == "None" or node.text.endswith("mask")):
+        return True
+    if any(seen := names.receivers.traits(node)):
+        return any("bool" in each for each in seen)
+    return bool(_FLAG.fullmatch(node.text))
+
+
+def _is_unknown_object(names: Names, callee: nodes.Node) -> bool:
+    """A variable, or what the object itself holds. The helper leaves alone what is no layer."""
+    holder = callee.value if isinstance(callee, nodes.Subscript) else callee
+    name = holder.text.removeprefix("self.")
+    is_function = name in names.receivers.defined or hasattr(builtins, name)
+    return name.isidentifier() and not is_function and names.receivers.is_a(callee, LAYER) is None
 
 
 def _holds_value(names: Names, node: nodes.Node) -> bool:
@@ -180,10 +208,10 @@ def _may_be_layer(names: Names, callee: nodes.Node) -> bool:
     """One that inference did not see counts where it is made from a layer class of the project."""
     if (verdict := names.receivers.is_a(callee, LAYER)) is not None:
         return verdict
-    return _makes_own_layer(names, written_as(callee))
+    return makes_own_layer(names, written_as(callee))
 
 
-def _makes_own_layer(names: Names, call: nodes.Node) -> bool:
+def makes_own_layer(names: Names, call: nodes.Node) -> bool:
     made, receivers = called_name(call), names.receivers
     classes = (x for file in names.files.values() for x in walk_statements(file.source.body))
     return made in receivers.defined and any(
@@ -211,19 +239,23 @@ def mask_carriers(file: FileBindings) -> Iterator[tuple[nodes.Call, str]]:
             yield call, name
 
 
-def _names(file: FileBindings) -> Iterator[list[nodes.Edit]]:
-    """A name may not hold a slash."""
-    layers = {call for call, name in library_calls(file) if name.startswith("keras.")}
-    for call in walk(file.source):
-        if not isinstance(call, nodes.Call):
-            continue
-        given = keywords_of(call).get("name")
-        if called_name(call) == "get_layer":
-            given = given or next(iter(positional_of(call)), None)
-        elif call not in layers and called_name(call) != "add_weight":
-            continue
-        for part in walk(given.value) if given else ():
-            is_plain = isinstance(part, nodes.Constant) and isinstance(part.value, str)
-            if is_plain or isinstance(part, nodes.FormattedString):
-                text = re.sub(r"/(?![^{]*\})", "_", part.text)
-                yield [editing.replace(part, text)] if text != part.text else []
+def keep_frozen_normalization(route: Route, names: Names) -> Changes:
+    """On 1.x, a frozen layer still used the statistics of the batch. Keras 2.2's is ported."""
+    is_frozen = names.mentions(r"\btrainable\s*=(?!=|\s*True)")
+    for draft, file in names.files.items() if route.leaves_1x else ():
+        for reference in file.references:
+            name, node = public_name(reference.path), reference.node
+            if name == "keras.layers.BatchNormalization" and is_frozen and call_of(node):
+                yield draft, change(respelled(route, file, node, _V1_NORMALIZATION))
+            elif _APPLICATION.fullmatch(name) and not _is_argument_of(node, "normalizing_with"):
+                is_2_2 = had_keras_2_2(route, draft, node)
+                path = "keras2_layers.BatchNormalization" if is_2_2 else _V1_NORMALIZATION
+                kind = spell_path(route, file, node, path)
+                maker = spell_path(route, file, node, "keras2_layers.normalizing_with")
+                if kind and maker and (is_2_2 or is_frozen):
+                    edits = editing.wrap(node, f"{maker.text}({kind.text}, ", ")")
+                    yield draft, change([*edits, *maker.edits])
+
+
+def _is_argument_of(node: nodes.Node, function: str) -> bool:
+    return any(called_name(each) == function for each in ancestors(node)[1:2])

@@ -2,30 +2,40 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Final
 
 from tf_lsp.api import behaviours
 from tf_lsp.fixes import editing
+from tf_lsp.fixes.places import function_around
 from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.drafts import Draft
+from tf_lsp.migrate.flows import Flows
 from tf_lsp.migrate.keras3.calls import (
     argument_of,
+    as_function,
     compilations,
     keywords_of,
     library_calls,
+    method_calls,
     respelled,
+    wrapped,
 )
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.renaming import Changes, change
-from tf_lsp.migrate.route import Route
+from tf_lsp.migrate.route import Route, public_name
 from tf_lsp.migrate.spelling import spell_path
 from tf_lsp.names.bindings import FileBindings
 from tf_lsp.syntax import nodes
+from tf_lsp.syntax.mentions import called_name
 from tf_lsp.syntax.tree import walk
 
 _PORTED: Final = {"rmsprop": "RMSprop", "adagrad": "Adagrad", "nadam": "Nadam"}
 _CLASSES: Final = {**_PORTED, "sgd": "SGD", "adam": "Adam", "adadelta": "Adadelta"}
+_CLASS_OR_MODULE: Final = re.compile(r"(keras|tf)\.optimizers(\.[A-Z]\w+)?")
+_SETTINGS: Final = ("lr", "learning_rate", "decay")
 _LEGACY: Final = "keras.optimizers.legacy.Optimizer"
 
 
@@ -64,6 +74,57 @@ def keep_decay(route: Route, names: Names) -> Changes:
                 if edits and (rate := keywords.get("lr")) and rate.keyword:
                     edits.append(editing.replace(rate.keyword, "learning_rate"))
                 yield draft, change(edits)
+
+
+def port_chosen_classes(route: Route, names: Names) -> Changes:
+    """The rules mend only the calls whose class and keywords are written out."""
+    if route.source.tensorflow in behaviours.NEW_OPTIMIZERS:
+        return
+    flows = Flows(names)
+    paths = {each.node: public_name(each.path) for each in names.references()}
+    classes = {node for node, path in paths.items() if _CLASS_OR_MODULE.fullmatch(path)}
+
+    def is_result(node: nodes.Node) -> bool:
+        return isinstance(node, nodes.Call) and node.func in classes
+
+    for draft, file in names.files.items() if classes else ():
+        for call in (each for each in walk(file.source) if isinstance(each, nodes.Call)):
+            has_star = any(arg.star == "**" for arg in call.args)
+            if call.func in paths:
+                is_open = has_star and call.func in classes
+            else:
+                is_set = has_star or not keywords_of(call).keys().isdisjoint(_SETTINGS)
+                origins = flows.origins(call.func, is_result) if is_set else ()
+                is_open = not classes.isdisjoint(origins)
+            if is_open and called_name(call.func) != "taking_old_settings":
+                path = "keras2_optimizers.taking_old_settings"
+                yield draft, change(wrapped(route, file, call.func, path))
+
+
+def take_new_variables(route: Route, names: Names, *, is_sure: bool) -> Changes:
+    """Up to 2.10, an optimizer took other variables at each step. `is_sure`: a finding says so."""
+    if route.source.tensorflow in behaviours.NEW_OPTIMIZERS:
+        return
+    steps = [
+        (draft, call, method)
+        for draft, file in names.files.items()
+        for call, method in method_calls(file, "apply_gradients")
+        if call.args and "apply_gradients" not in names.receivers.defined
+    ]
+    uses = Counter((draft, method.value.text) for draft, _, method in steps)
+    is_sure = is_sure or names.mentions(r"\.trainable\s*=[^=]")
+    for draft, call, method in steps:
+        if is_sure or uses[draft, method.value.text] > 1 or _steps_a_parameter(call, method):
+            path = "keras2_optimizers.apply_gradients"
+            yield draft, change(as_function(route, names.files[draft], call, path))
+
+
+def _steps_a_parameter(call: nodes.Call, method: nodes.Attribute) -> bool:
+    """The function is given the model, and not the optimizer."""
+    function = function_around(call)
+    params = {each.name.id for each in function.params} - {"self"} if function else set()
+    owners = {each.value.text for each in walk(call.args[0]) if isinstance(each, nodes.Attribute)}
+    return method.value.text not in params and not params.isdisjoint(owners)
 
 
 def sum_embedding_gradients(route: Route, names: Names) -> Changes:

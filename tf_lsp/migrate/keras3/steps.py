@@ -14,12 +14,13 @@ from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.receivers import MODEL, OPTIMIZER, SCHEDULE
 from tf_lsp.migrate.renaming import Changes, change
 from tf_lsp.migrate.route import Route
-from tf_lsp.migrate.spelling import spell_target
+from tf_lsp.migrate.spelling import spell_path, spell_target
 from tf_lsp.names.bindings import FileBindings
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name, last_name
 from tf_lsp.syntax.tree import parent, walk, walk_statements
 
+_LOGS_HOOK: Final = "_get_metrics_result_or_logs"
 _WEIGHTS: Final = (
     *("trainable_variables", "trainable_weights", "variables", "weights", "kernel", "bias"),
 )
@@ -63,6 +64,24 @@ def _methods(route: Route, names: Names, file: FileBindings) -> Iterator[list[no
             yield _with_training_flag(method)
         elif name == "__call__" and had_float_steps and receivers.derives_from(owner, SCHEDULE):
             yield _with_float_step(route, names, file, method)
+
+
+def keep_own_logs(route: Route, names: Names) -> Changes:
+    for draft, file in names.files.items():
+        for model in walk_statements(file.source.body):
+            if not isinstance(model, nodes.ClassDef):
+                continue
+            methods = {x.name.id: x for x in model.body if isinstance(x, nodes.FunctionDef)}
+            step = methods.get("train_step") or methods.get("test_step")
+            is_ported = any(each.text.startswith(_LOGS_HOOK) for each in model.body)
+            if not step or is_ported or "metrics" in methods:
+                continue
+            keys = (each.value for each in walk(step) if isinstance(each, nodes.Constant))
+            found = spell_path(route, file, step, "keras2_models.logs_as_given")
+            if found and "loss" in keys and names.receivers.derives_from(model, MODEL):
+                first = next(iter(methods.values()))
+                edits = editing.insert_statement_before(first, f"{_LOGS_HOOK} = {found.text}\n")
+                yield draft, change(edits and [*edits, *found.edits])
 
 
 def _with_training_flag(method: nodes.FunctionDef) -> list[nodes.Edit]:

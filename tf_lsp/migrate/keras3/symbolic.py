@@ -67,6 +67,8 @@ class SymbolicTensors:
                 return _place_of(node) in self._places
             case nodes.Call() if self._makes_one(node):
                 return not self._is_inside_layer(node)
+            case nodes.Call() if called_name(node) in ("input_of", "output_of"):
+                return True
             case nodes.Call():
                 is_described = called_name(node) in (*DESCRIBERS, "len", VALUE_OF)
                 return not is_described and any(map(self.may_hold, node.args))

@@ -6,9 +6,10 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Final
 
+from tf_lsp.api import behaviours
 from tf_lsp.check.diagnostics import Diagnostic
 from tf_lsp.fixes import editing
-from tf_lsp.fixes.places import function_around
+from tf_lsp.fixes.places import function_around, is_stored
 from tf_lsp.fixes.variables import written_as
 from tf_lsp.inference.values.scopes import summary_of
 from tf_lsp.migrate.drafts import Draft
@@ -37,12 +38,13 @@ from tf_lsp.syntax.tree import node_at, parent, walk, walk_statements
 _FREEZES: Final = r"\.trainable\s*="
 _FINITE_BATCHES: Final = r"\.flow\w*\(|Sequence\):|TimeseriesGenerator"
 _ROUNDED_UP: Final = re.compile(r"^len\([\w.()]+\)$|ceil\(")
+_SEVERAL_OUTPUTS: Final = r"Model\(([^()\[\]]|\[[^]]*\])*,\s*(outputs\s*=\s*)?\[[^]]+,\s*\w"
 _SEQUENTIAL: Final = "keras.Sequential"
 
 
 def port_members(route: Route, names: Names) -> Changes:
     for draft, file in names.files.items():
-        edits = [*_methods(route, names, file), *_ends(names, file)]
+        edits = [*_methods(route, names, file), *_ends(route, names, file)]
         yield from ((draft, change(each)) for each in edits)
 
 
@@ -70,22 +72,17 @@ def _is_likely_model(names: Names, method: nodes.Attribute) -> bool:
     return names.receivers.proves(method, MODEL, f"call `keras2_models.{method.attr.id}`")
 
 
-def _ends(names: Names, file: FileBindings) -> Iterator[list[nodes.Edit]]:
+def _ends(route: Route, names: Names, file: FileBindings) -> Iterator[list[nodes.Edit]]:
     """A Sequential model has its `input` and `output` only once it has been called."""
     for node in walk(file.source) if names.mentions("Sequential") else ():
         if isinstance(node, nodes.Attribute) and node.attr.id in ("input", "output"):
             seen = names.receivers.traits(node.value)
+            is_open = not seen and re.search(rf"(?i)({MODEL.hint})\w*$", node.value.text)
             if seen and all(_SEQUENTIAL in each for each in seen):
                 yield [editing.insert_after(node, "s[0]")]
-
-
-def unknown_ends(names: Names, file: FileBindings) -> Iterator[nodes.Node]:
-    for node in walk(file.source):
-        if isinstance(node, nodes.Attribute) and node.attr.id in ("input", "output"):
-            seen = names.receivers.traits(node.value)
-            is_open = not seen and re.search(r"(?i)(model|net)\w*$", node.value.text)
-            if is_open or any(_SEQUENTIAL in each for each in seen):
-                yield node
+            elif (is_open or any(_SEQUENTIAL in each for each in seen)) and not is_stored(node):
+                path = f"keras2_models.{node.attr.id}_of"
+                yield respelled(route, file, node, path, f"({node.value.text})")
 
 
 def port_epochs(route: Route, names: Names) -> Changes:
@@ -122,9 +119,10 @@ def _is_whole(route: Route, data: nodes.Arg, steps: nodes.Arg) -> bool:
     )
 
 
-def is_mended_by_compile(names: Names, draft: Draft, found: Diagnostic) -> bool:
+def is_mended_by_compile(route: Route, names: Names, draft: Draft, found: Diagnostic) -> bool:
     if found.rule == "shared-optimizer":
-        return not names.mentions(r"\.apply_gradients\(")
+        had_old_ones = route.source.tensorflow not in behaviours.NEW_OPTIMIZERS
+        return had_old_ones or not names.mentions(r"\.apply_gradients\(")
     is_about_metrics = found.rule == "output-mismatch" and "metrics" in found.message
     return is_about_metrics or _is_about_labels(names, draft, found)
 
@@ -133,6 +131,7 @@ def port_compile(route: Route, failing: Collection[Draft], names: Names) -> Chan
     """`failing` are the files with a finding that `is_mended_by_compile`."""
     calls = {draft: list(compilations(names, file)) for draft, file in names.files.items()}
     is_everywhere = any(not calls[draft] for draft in failing)
+    has_several_outputs = names.mentions(_SEVERAL_OUTPUTS)
     trains_parts = names.mentions(r"\.train_on_batch\(") and names.mentions(_FREEZES)
     for draft, file in names.files.items():
         freezes = trains_parts and re.search(f"{_FREEZES}|train_on_batch", file.source.text)
@@ -141,7 +140,8 @@ def port_compile(route: Route, failing: Collection[Draft], names: Names) -> Chan
             needs_labels = _own_functions(names, call, 2, "metrics") or _reads_label_axis(
                 names, _own_functions(names, call, 1, "loss")
             )
-            if is_needed or needs_labels or _has_several_losses(file, call):
+            is_spread = has_several_outputs and argument_of(call, 2, "metrics")
+            if is_needed or needs_labels or is_spread or _has_several_losses(file, call):
                 yield draft, change(as_function(route, file, call, "keras2_models.compile"))
         for node in walk(file.source):
             if isinstance(node, nodes.Attribute) and node.attr.id == "metrics_names":

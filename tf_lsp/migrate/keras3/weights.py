@@ -6,7 +6,7 @@ import re
 from typing import Final
 
 from tf_lsp.fixes import editing
-from tf_lsp.fixes.places import bound_target
+from tf_lsp.fixes.places import bound_target, function_around
 from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.keras3.calls import (
     keywords_of,
@@ -14,17 +14,28 @@ from tf_lsp.migrate.keras3.calls import (
     method_calls,
     positional_of,
     respelled,
+    wrapped,
 )
 from tf_lsp.migrate.keras3.defaults import had_keras_2_2
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.receivers import LAYER
 from tf_lsp.migrate.renaming import Changes, change
 from tf_lsp.migrate.route import Route
+from tf_lsp.migrate.spelling import spell_path
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name
 from tf_lsp.syntax.tree import ancestors, parent, walk, walk_statements
 
 _MAKERS: Final = {"tf.Variable": "initial_value", "keras.backend.variable": "value"}
+# These made variables too.
+_FILLED: Final = tuple(
+    f"keras.backend.{name}"
+    for name in ("zeros", "ones", "eye", "random_uniform_variable", "random_normal_variable")
+)
+# These read what only a variable of TensorFlow has.
+_NEED_TENSORS: Final = tuple(f"keras.backend.{name}" for name in ("mean", "std", "var", "dtype"))
+_READERS: Final = ("keras.backend.get_value", "keras.backend.eval")
+_WEIGHT: Final = re.compile(r"\.(kernel|bias|gamma|beta|embeddings|\w*weights\[.*\])$")
 _SETTINGS: Final = frozenset({"trainable", "name", "dtype", "constraint"})
 _ATTRIBUTE_DICTS: Final = (
     r"(import|from) (munch|easydict|dotmap|addict|bunch|box|attrdict|yacs)\b|class \w+\(dict\)"
@@ -40,9 +51,16 @@ _OWN_MEMBERS: Final = ("read_value", "initial_value", "sparse_read", "ref", "wat
 def port_variables(route: Route, names: Names) -> Changes:
     for draft, file in names.files.items():
         for call, name in library_calls(file):
-            if name not in _MAKERS or not (layer := _layer_around(names, call)):
+            is_filled = name in _FILLED and isinstance(bound_target(call), nodes.Attribute)
+            if not (name in _MAKERS or is_filled) or not (layer := _layer_around(names, call)):
                 continue
             if had_keras_2_2(route, draft, call) and not _is_listed(layer, call):
+                continue
+            if is_filled:
+                found = spell_path(route, file, call, "keras2_layers.variable")
+                if found and _method_around(call) in ("__init__", "build"):
+                    edits = editing.wrap(call, f"{found.text}(lambda: ", ")")
+                    yield draft, change([*edits, *found.edits])
                 continue
             given, keywords = positional_of(call), keywords_of(call)
             first = given[0] if given else keywords.get(_MAKERS[name])
@@ -64,6 +82,27 @@ def port_variables(route: Route, names: Names) -> Changes:
             if name == "keras.backend.variable" and "dtype" not in keywords:
                 edits += editing.add_argument(call, 'dtype="float32"')
             yield draft, change(edits)
+
+
+def hand_values_to_backend(route: Route, names: Names) -> Changes:
+    """A regularizer or constraint is called with the weight itself."""
+    for draft, file in names.files.items():
+        stores = (x for x in walk_statements(file.source.body) if isinstance(x, nodes.Assign))
+        own = {x.targets[0].text for x in stores if re.search(r"add_weight\(|variable\(", x.text)}
+        for call, name in library_calls(file):
+            if name not in (*_NEED_TENSORS, *_READERS) or not call.args or call.args[0].star:
+                continue
+            given = call.args[0].value
+            is_weight = given.text in own or _WEIGHT.search(written_as(given).text)
+            is_passed = isinstance(given, nodes.Name) and _method_around(call) == "__call__"
+            is_read = name in _READERS and isinstance(given, nodes.Name | nodes.Attribute)
+            if is_weight or is_read or (is_passed and written_as(given) is given):
+                yield draft, change(wrapped(route, file, given, "keras2_models.watchable"))
+
+
+def _method_around(node: nodes.Node) -> str | None:
+    function = function_around(node)
+    return function.name.id if function else None
 
 
 def name_weight_arguments(names: Names) -> Changes:

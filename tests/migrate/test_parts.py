@@ -1,0 +1,42 @@
+"""Keras 2 holds only the files that have to do with the one that needs it."""
+
+import pytest
+
+from tests.migrate.test_engine import LEGACY, TF, ported
+from tf_lsp.migrate.report import report_text
+
+MODEL = TF + "model = tf.keras.Sequential([tf.keras.layers.Dense(2)])\n"
+HELD = MODEL + "import tensorflow_hub\n"
+
+
+def test_a_script_that_stands_alone_moves_to_keras_3():
+    migration, texts = ported(MODEL + "model.save('a')\n", "2.15", other=HELD)
+    assert texts == {"main": MODEL + "model.save('a.keras')\n", "other": LEGACY + HELD}
+    assert migration.packages == ["tf_keras==2.22.*"]
+    report = report_text(migration)
+    assert "The rest of the project keeps Keras 2" in report
+    assert "Run them without `TF_USE_LEGACY_KERAS`.\n  - main.py\n- " in report
+
+
+@pytest.mark.parametrize(
+    ("main", "other"),
+    [
+        ("import shared", "import shared"),
+        ("model.save('out/a.h5')", "tf.keras.models.load_model('a.h5')"),
+        ("model.save('a.h5')", "tf.keras.models.load_model(path)"),
+        ("model.load_weights('w')", "model.save_weights(path)"),
+        ("importlib.import_module(name)", "pass"),
+    ],
+)
+def test_files_that_may_meet_share_their_route(main, other):
+    migration, texts = ported(f"{MODEL}{main}\n", "2.15", other=f"{HELD}{other}\n", shared="")
+    assert texts["main"].startswith(LEGACY)
+    assert migration.route.startswith("The project keeps Keras 2")
+
+
+def test_programs_in_one_folder_share_a_helper():
+    first, second = MODEL + "f(net.output)\n", MODEL + "f(net.input)\n"
+    migration, _ = ported(first, "2.15", second=second, other=HELD)
+    (helper,) = migration.created.values()
+    assert "def input_of(" in helper
+    assert "def output_of(" in helper

@@ -1,0 +1,81 @@
+"""Values that Keras 2 converted by itself, and shapes that it gave as objects."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from tf_lsp.fixes import editing
+from tf_lsp.fixes.variables import written_as
+from tf_lsp.migrate.flows import Flows
+from tf_lsp.migrate.keras3.calls import argument_of, library_calls, wrapped
+from tf_lsp.migrate.keras3.symbolic import INPUTS
+from tf_lsp.migrate.keras_calls import is_shape_parameter
+from tf_lsp.migrate.names import Names
+from tf_lsp.migrate.past import EAGER
+from tf_lsp.migrate.renaming import Changes, change
+from tf_lsp.migrate.route import Route
+from tf_lsp.names.bindings import FileBindings
+from tf_lsp.syntax import nodes
+from tf_lsp.syntax.mentions import called_name
+from tf_lsp.syntax.tree import walk
+
+_WITH_WIDTH: Final = re.compile(r"keras\.layers\.(?:(Dense)|(Separable)?Conv\w*\dD(Transpose)?)")
+_LIKE_A_SHAPE: Final = re.compile(r"(?i)(shape|shapes\[.*|:\]|,\))$")
+_OF_TENSOR_SHAPE: Final = (
+    *("rank", "ndims", "dims", "num_elements", "concatenate", "is_fully_defined", "merge_with"),
+    *("is_compatible_with", "with_rank", "with_rank_at_least", "assert_has_rank"),
+)
+
+
+def convert_values(route: Route, names: Names) -> Changes:
+    flows = Flows(names)
+    for draft, file in names.files.items():
+        edits = [*_arguments(route, names, flows, file), *_shape_members(route, names, file)]
+        yield from ((draft, change(each)) for each in edits)
+
+
+def _arguments(
+    route: Route, names: Names, flows: Flows, file: FileBindings
+) -> Iterator[list[nodes.Edit]]:
+    for call, name in library_calls(file):
+        if name in (*INPUTS, "keras.layers.InputLayer"):
+            shape = argument_of(call, 0, "shape" if name in INPUTS else "input_shape")
+            if shape and _may_be_number(names, shape.value):
+                yield wrapped(route, file, shape.value, "keras2_layers.as_shape")
+        elif kind := _WITH_WIDTH.fullmatch(name):
+            width = argument_of(call, 0, "units" if kind[1] else "filters")
+            if width and flows.may_be_fraction(width.value):
+                yield editing.wrap(width.value, "int(", ")")
+        elif name.startswith("keras.optimizers.") and ".schedules." not in name:
+            rate = argument_of(call, 0, "learning_rate") or argument_of(call, 0, "lr")
+            if rate and rate.value.text.isdigit():
+                yield [editing.insert_after(rate.value, ".0")]
+
+
+def _may_be_number(names: Names, shape: nodes.Node) -> bool:
+    """The rules mend a literal."""
+    made = written_as(shape)
+    if isinstance(shape, nodes.Constant) or called_name(made) in ("as_shape", "tuple", "list"):
+        return False
+    if any(seen := names.receivers.traits(shape)):
+        return any("int" in each for each in seen)
+    is_built = any(isinstance(each, nodes.Display) for each in walk(made))
+    return not is_built and not _LIKE_A_SHAPE.search(shape.text)
+
+
+def _shape_members(route: Route, names: Names, file: FileBindings) -> Iterator[list[nodes.Edit]]:
+    """The shape of a model's tensor, and the one that `build` gets, are tuples now."""
+    for node in walk(file.source):
+        if not isinstance(node, nodes.Attribute) or node.attr.id not in _OF_TENSOR_SHAPE:
+            continue
+        shape = written_as(node.value)
+        shape = shape.value if isinstance(shape, nodes.Subscript) else shape
+        if isinstance(shape, nodes.Attribute) and shape.attr.id == "shape":
+            seen = names.receivers.traits(shape.value)
+            is_tuple = not seen or not all(EAGER in each for each in seen)
+        else:
+            is_tuple = is_shape_parameter(shape)
+        if is_tuple:
+            yield wrapped(route, file, node.value, "tensorflow.TensorShape")
