@@ -212,3 +212,5 @@ LOSSES_RECOVER_LOGITS: Final = Releases(since=(2, 4))
 
 # The release needs NumPy 1, whose default integer has 32 bits on Windows.
 NUMPY_1: Final = Releases(before=(2, 18))
+# The releases that people install beside NumPy 2.4 or later.
+NUMPY_CONVERTS_ONLY_SCALARS: Final = Releases(since=(2, 21))

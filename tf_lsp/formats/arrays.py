@@ -68,7 +68,7 @@ def _read_archive(stream: BinaryIO) -> Archive | None:
     import zipfile
 
     arrays, allowance = {}, MAX_READ_BYTES
-    if _count_members(stream) > _MAX_MEMBERS:
+    if count_members(stream) > _MAX_MEMBERS:
         return None
     with zipfile.ZipFile(stream) as archive:
         # Labels are small, so they get their share of the allowance.
@@ -80,7 +80,7 @@ def _read_archive(stream: BinaryIO) -> Archive | None:
         return {name: arrays[name] for name in (x.removesuffix(".npy") for x in archive.namelist())}
 
 
-def _count_members(stream: BinaryIO) -> int:
+def count_members(stream: BinaryIO) -> int:
     """From the record that ends a zip file, since `zipfile` would load the whole directory."""
     stream.seek(-22, 2)
     signature, count = struct.unpack("<4s6xH10x", stream.read())

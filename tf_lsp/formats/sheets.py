@@ -7,13 +7,11 @@ from itertools import islice
 from typing import BinaryIO, Final
 from zipfile import ZipFile
 
-from tf_lsp.formats.tables import TableFile, TableSummary
+from tf_lsp.formats.tables import TableFile, TableSummary, text_of_cell
 
 # A workbook is slow to read, and only all its rows tell how wide it is.
 _MAX_UNPACKED_BYTES: Final = 4 * 2**20
 _MAX_CELLS: Final = 200_000
-# Stands for a date or a time: a column with this text has no known type.
-_OF_NO_KIND: Final = "+nan"
 
 
 @dataclass(frozen=True)
@@ -45,13 +43,5 @@ class SheetFile(TableFile):
         body = list(islice(rows, self.skipped_lines, None))
         if self.has_header and not all(isinstance(each, str | None) for each in body[0]):
             return None
-        texts = ([*map(_text_of, row), *[""] * (width - len(row))] for row in body)
+        texts = ([*map(text_of_cell, row), *[""] * (width - len(row))] for row in body)
         return self.summarise(texts, unpacked)
-
-
-def _text_of(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        return str(int(cell))
-    if cell is None:
-        return ""
-    return str(cell) if isinstance(cell, str | int | float) else _OF_NO_KIND

@@ -34,6 +34,8 @@ _NUMBER: Final = re.compile(
 )
 _TRUTH: Final = re.compile("true|false", re.IGNORECASE)
 _MAX_INTEGER_LENGTH: Final = 18
+# Stands for a cell such as a date or a list: a column that holds it has no known type.
+OF_NO_KIND: Final = "+nan"
 
 
 class ColumnSummary(NamedTuple):
@@ -156,6 +158,8 @@ class _Tally:
 
     def summary(self) -> ColumnSummary:
         kinds, counts = self._kinds, self._counts or Counter()
+        if OF_NO_KIND in counts:
+            return ColumnSummary(None, self._missing)
         if "string" in kinds:
             # pandas reads a long column in parts, and those that hold no text become numbers.
             is_all_text = len(kinds) == 1 or self._keeps_all
@@ -184,3 +188,11 @@ def _kind_of(text: str) -> str | None:
         return "bool"
     # Each library has its own spellings of "not a number".
     return None if text.strip().lstrip("+-").lower() == "nan" else "string"
+
+
+def text_of_cell(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        return str(int(cell))
+    if cell is None:
+        return ""
+    return str(cell) if isinstance(cell, str | int | float) else OF_NO_KIND

@@ -4,6 +4,7 @@ libcst takes only whole statements, so each header is first completed to one. It
 with empty blocks, which `blocks.py` fills.
 """
 
+import ast
 import re
 from collections.abc import Callable
 from typing import NamedTuple
@@ -31,6 +32,17 @@ def opening_keyword(code: str) -> str:
     """
     found = _KEYWORD.match(code)
     return found[found.lastindex or 0] if found else ""
+
+
+def _literals_in(pattern: str) -> tuple[object, ...] | None:
+    if pattern.isidentifier() and pattern not in ("None", "True", "False"):
+        return ()
+    try:
+        choices = tuple(ast.literal_eval(each.strip()) for each in pattern.split("|"))
+    except (SyntaxError, ValueError, TypeError):
+        return None
+    # Other patterns that read as literals do not compare with `==`.
+    return choices if all(type(each) in (str, int) for each in choices) else None
 
 
 def completed(keyword: str, code: str) -> str:
@@ -112,9 +124,11 @@ class HeaderLowering(StatementLowering):
         return nodes.Match(self.line, start, self._colon(), subject, ())
 
     def _case(self, clause: Concrete, start: int) -> Node:
+        begin = self.position
         captures = self._pass_pattern()
+        literals = _literals_in(self.code[begin : self.position].strip())
         guard = self.optional(clause.guard, after="if")
-        return nodes.Case(self.line, start, self._colon(), captures, guard, ())
+        return nodes.Case(self.line, start, self._colon(), captures, literals, guard, ())
 
     def _pass_pattern(self) -> tuple[str, ...]:
         """Move to the guard or colon, and return the names that the pattern captures."""

@@ -182,4 +182,4 @@ def _mark_broken(parsed: ParsedLine, reason: UnparsedReason) -> None:
     elif parsed.keyword == "except":
         parsed.header = Handler(*place, None, None, ())
     elif parsed.keyword == "case":
-        parsed.header = Case(*place, (), None, ())
+        parsed.header = Case(*place, (), None, None, ())

@@ -433,9 +433,11 @@ class Try(Stmt):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Case(Node):
-    """A `case` clause, of whose pattern only the captured names are kept."""
+    """A `case` clause. `literals` is empty for a pattern that takes all, and None for one that is
+    neither that nor a choice of literals."""
 
     captures: tuple[str, ...]
+    literals: tuple[object, ...] | None
     guard: Expr | None
     body: Block
 

@@ -103,6 +103,12 @@ def decode(d):
     return d.call(d.tensor(d.shape(0, 1), d.dtype("string")), how)
 
 
+@generates("tf.audio.decode_wav", weight=0.3)
+def decode_wav(d):
+    sound = "tf.audio.encode_wav(tf.zeros([4, 2]), 8000)"
+    return d.call(sound, d.choice([-1, 1, 3]), d.choice([-1, 2, 6]))
+
+
 @generates("tf.io.parse_single_example", "tf.io.parse_example")
 def parse_example(d):
     shape = d.shape(0, 2)

@@ -18,7 +18,7 @@ from tf_lsp.inference.interpreter import (
     statements,
     targets,
 )
-from tf_lsp.inference.values.base import NONE, UNKNOWN, Value, boolean, is_none
+from tf_lsp.inference.values.base import NONE, UNKNOWN, Const, Value, boolean, is_none
 from tf_lsp.inference.values.heap import UNSET, Cell, Changes
 from tf_lsp.inference.values.tensors import Tensor
 from tf_lsp.syntax import nodes
@@ -152,6 +152,17 @@ def _follow_branch(run: Run, node: nodes.If, branch: nodes.Branch) -> bool:
 def execute_match(run: Run, node: nodes.Match) -> bool:
     reads = run.release_reads
     subject = expressions.evaluate(run, node.subject)
+    about_release = run.release_reads != reads
+    for case in node.cases if isinstance(subject, Const) else ():
+        is_taken = case.literals == () or getattr(subject, "value", None) in (case.literals or ())
+        if case.literals is None or (is_taken and case.guard):
+            break
+        if is_taken:
+            others = [each for each in node.cases if each is not case]
+            skip(run, Condition(node.subject, subject, True, about_release), others)
+            for name in case.captures:
+                targets.bind_name(run, case, name, subject)
+            return statements.execute_block(run, case.body)
 
     def path_of(case: nodes.Case) -> Path:
         def follow() -> bool:
@@ -164,8 +175,10 @@ def execute_match(run: Run, node: nodes.Match) -> bool:
 
         return follow
 
-    condition = Condition(node.subject, UNKNOWN, None, run.release_reads != reads)
-    return either(run, condition, [*map(path_of, node.cases), _fall_through])
+    condition = Condition(node.subject, UNKNOWN, None, about_release)
+    takes_all = any(case.literals == () and not case.guard for case in node.cases)
+    ends = [] if takes_all else [_fall_through]
+    return either(run, condition, [*map(path_of, node.cases), *ends])
 
 
 def choose(run: Run, condition: Condition, *options: Callable[[], Value]) -> Value:

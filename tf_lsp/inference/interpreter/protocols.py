@@ -36,6 +36,7 @@ from tf_lsp.inference.values.tensors import Array, Operation, Tensor
 from tf_lsp.syntax import nodes
 
 _ALWAYS_TRUE = (ApiValue, BoundMethod, Class, Closure, Function, LibraryMethod, Module, Operation)
+_TO_A_NUMBER = ("int", "float", "round")
 _USES_OF_TENSORS = frozenset({"truth", "iterate", "unpack", "format", "index", "call"})
 
 
@@ -54,9 +55,13 @@ def note_use(
         value.provenance
         or isinstance(value, Operation)
         or (isinstance(value, Tensor) and how in _USES_OF_TENSORS)
-        or (isinstance(value, Array) and how == "truth" and value.shape)
+        or (isinstance(value, Tensor | Array) and value.shape and _wants_one(how, detail))
     ):
         run.record(ValueUse(node, value, how, whole, detail, other and other.frozen()))
+
+
+def _wants_one(how: Use, detail: str) -> bool:
+    return how == "truth" or (how == "format" and bool(detail)) or detail in _TO_A_NUMBER
 
 
 def ask(run: Run, value: Value, name: str, arguments: Arguments, node: nodes.Node) -> Value | None:

@@ -7,12 +7,15 @@ from typing import Final
 from tf_lsp.inference.core.invocation import Invocation
 from tf_lsp.inference.core.registry import model
 from tf_lsp.inference.core.run import Run
-from tf_lsp.inference.values.base import NONE, SOME_STR, Const, Value
+from tf_lsp.inference.values.base import NONE, SOME_STR, Const, Value, as_str
+from tf_lsp.inference.values.objects import Instance
 from tf_lsp.inference.values.state import StateKey, keep
 
 _UNTOUCHED: Final = ""
 _FORMAT: StateKey[str] = StateKey("image data format", _UNTOUCHED, forget=keep, across_cells=True)
 _FLOATX: StateKey[str] = StateKey("floatx", _UNTOUCHED, forget=keep, across_cells=True)
+_MIXED: StateKey[str] = StateKey("mixed precision", forget=keep, across_cells=True)
+_MIXED_POLICIES: Final = {"mixed_float16": "float16", "mixed_bfloat16": "bfloat16"}
 _ORDERINGS: Final = {"th": "channels_first", "tf": "channels_last"}
 
 
@@ -45,6 +48,17 @@ def floatx(run: Run) -> str | None:
         "set_global_policy",
         "set_policy",
     )
+
+
+def note_policy(run: Run, layer: Instance) -> None:
+    """A layer keeps the policy under which it is made."""
+    if dtype := run.world.get(_MIXED):
+        run.set(layer, _MIXED, dtype)
+
+
+def compute_dtype(run: Run, layer: Instance) -> str | None:
+    """Of a layer that was given no `dtype`."""
+    return layer.get(_MIXED) or floatx(run)
 
 
 @model("keras.backend.set_image_data_format", "keras.config.set_image_data_format", params="format")
@@ -84,6 +98,10 @@ def get_floatx(call: Invocation) -> Value:
 )
 def set_dtype_policy(call: Invocation) -> Value:
     """A layer keeps the policy under which it was made, so no one dtype holds from here on."""
-    if call.string("value", "policy") != call.run.api.release.floatx:
+    policy = call.value("value", "policy")
+    if isinstance(policy, Instance) and policy.constructor and not policy.cls:
+        policy = policy.constructor.value("name")
+    call.run.set(call.run.world, _MIXED, _MIXED_POLICIES.get(as_str(policy) or ""))
+    if as_str(policy) != call.run.api.release.floatx:
         call.run.set(call.run.world, _FLOATX, None)
     return NONE

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import Final
 
+from tf_lsp.formats.packed_tables import CompressedTable, RecordFile
 from tf_lsp.formats.sheets import SheetFile
-from tf_lsp.formats.tables import TableFile, TableSummary
+from tf_lsp.formats.tables import ColumnSummary, TableFile, TableSummary
 from tf_lsp.inference.core import files
 from tf_lsp.inference.core.invocation import Invocation
 from tf_lsp.inference.core.registry import model
@@ -15,6 +16,7 @@ from tf_lsp.inference.values.base import PLAIN_DATA, UNKNOWN, Value
 from tf_lsp.inference.values.containers import Dict, List, known_items
 from tf_lsp.inference.values.layouts import layout_of
 from tf_lsp.inference.values.tensors import Array
+from tf_lsp.inference.values.text import ending, path_text
 from tf_lsp.models.numpy.dtypes import numpy_dtype
 from tf_lsp.models.numpy.grids import DATES, Column
 from tf_lsp.models.numpy.lists import columns_of_rows, listed_column
@@ -33,6 +35,8 @@ from tf_lsp.models.pandas.frames import (
 from tf_lsp.models.python.files import encoding_of, path_to_read, writes
 
 _READ_EXCEL: Final = "pandas.read_excel"
+_READ_JSON: Final = "pandas.read_json"
+_JSON_OPTIONS: Final = frozenset({"path_or_buf", "lines", "orient"})
 _MISSING: Final = frozenset(
     {"", "#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN"}
     | {"<NA>", "N/A", "NA", "NULL", "NaN", "n/a", "nan", "null", "None"}
@@ -89,7 +93,9 @@ def _delimiter(call: Invocation) -> str | None:
     return given
 
 
-def _reader(call: Invocation) -> TableFile:
+def _reader(call: Invocation, path: Value) -> TableFile:
+    if call.is_a(_READ_JSON):
+        return RecordFile(",", True, missing=frozenset([""]), has_lines=_flag(call, "lines"))
     has_header = call.is_none("names")
     if call.argument("header") and call.string("header") != "infer":
         has_header = _count(call, "header") is not None
@@ -111,6 +117,8 @@ def _reader(call: Invocation) -> TableFile:
         # pandas drops a byte order mark.
         encoding="utf-8-sig" if encoding.lower() in ("utf-8", "utf8") else encoding,
     )
+    if (name := ending(path_text(path))).endswith((".gz", ".zip")) and ".tar." not in name:
+        return CompressedTable(**asdict(reader), is_zip=name.endswith(".zip"))
     if not call.is_a(_READ_EXCEL):
         return reader
     sheet = name_of(call.value("sheet_name")) if call.argument("sheet_name") else 0
@@ -157,15 +165,23 @@ def _typed(call: Invocation, name: Name, column: Column) -> Column:
     return column if call.is_none("dtype") else column.cast(call.run, numpy_dtype(dtype))
 
 
+def _common(tables: list[TableSummary]) -> TableSummary:
+    """What holds for any file of a collection, going by these examples."""
+    if len({(each.header, len(each.columns)) for each in tables}) != 1:
+        raise _Unread
+    if len(tables) == 1:
+        return tables[0]
+    return TableSummary(tables[0].header, None, (ColumnSummary(),) * len(tables[0].columns))
+
+
 def _read(call: Invocation, path: Value) -> Extent:
-    has_other_options = call.given.keywords.keys() - _FOLLOWED_OPTIONS or call.binding.extra
+    followed = _JSON_OPTIONS if call.is_a(_READ_JSON) else _FOLLOWED_OPTIONS
+    has_other_options = call.given.keywords.keys() - followed or call.binding.extra
     dates = call.value("parse_dates")
     # Lists inside `parse_dates` merge columns.
     if has_other_options or (call.flag("parse_dates") is None and names_in(dates) is None):
         raise _Unread
-    table = files.read_file(call.run, path, _reader(call))
-    if table is None:
-        raise _Unread
+    table = _common(files.read_examples(call.run, path, _reader(call, path)))
     columns = dict(zip(_column_names(call, table), table.columns, strict=True))
     if not call.is_none("usecols"):
         used = _chosen(call.value("usecols"), list(columns))
@@ -200,6 +216,18 @@ def read_table(call: Invocation) -> Value:
         return Table(call.run.heap, _read(call, path))
     except _Unread:
         return Table(call.run.heap, _named_in_call(call))
+
+
+@model(_READ_JSON, params="path_or_buf")
+def read_records(call: Invocation) -> Value:
+    """It may give a Series or a reader of chunks, so only what was read is known as a table."""
+    path = path_to_read(call.run, call.value("path_or_buf"))
+    if call.given.is_open or not (call.is_none("orient") or call.string("orient") == "records"):
+        return PLAIN_DATA
+    try:
+        return Table(call.run.heap, _read(call, path))
+    except _Unread:
+        return PLAIN_DATA
 
 
 def _named_in_call(call: Invocation) -> Extent:

@@ -206,7 +206,7 @@ def _is_foreign(named: Value, cls: Class) -> bool:
     return isinstance(named, Class)
 
 
-@model("builtins.property", "functools.cached_property", "abc.abstractproperty", params="fget")
+@model("builtins.property", "abc.abstractproperty", params="fget")
 def make_property(call: Invocation) -> Value:
     return Descriptor("property", call.value("fget"))
 

@@ -49,8 +49,8 @@ def uncompiled_model(fact: NotCompiled | NoLoss) -> Iterator[Finding]:
     if isinstance(fact, NoLoss):
         yield Finding(
             fact.compiled.node,
-            f"{callee(fact.compiled.node)} is given no `loss`, so there is nothing to train by.",
-            related=[Related(fact.node, "The model is trained here")],
+            f"{callee(fact.compiled.node)} is given no `loss`, and the model has none of its own.",
+            related=[Related(fact.node, "The loss is needed here")],
         )
         return
     made = fact.model.node

@@ -31,7 +31,7 @@ from tf_lsp.inference.values.context import Mode
 from tf_lsp.inference.values.nests import leaves
 from tf_lsp.inference.values.objects import Function, Instance
 from tf_lsp.inference.values.tensors import Tensor
-from tf_lsp.models.keras import facts, mixing
+from tf_lsp.models.keras import facts, mixing, settings
 from tf_lsp.models.keras.dimensions import refuse_integer_shape
 from tf_lsp.models.keras.layers import subclassing
 from tf_lsp.models.keras.layers.call_log import note_call
@@ -111,6 +111,8 @@ def construct(call: Invocation) -> Value:
     if not call.keras3 and not layer.is_a("keras.layers.InputLayer"):
         shape_words += ["input_shape", "batch_input_shape"]
     refuse_integer_shape(call, *shape_words)
+    if PREPROCESSING.keys().isdisjoint(kinds_of(layer)):  # several of those ignore it
+        settings.note_policy(call.run, layer)
     return NONE
 
 

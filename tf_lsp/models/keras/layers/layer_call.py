@@ -253,7 +253,7 @@ class LayerCall:
     @property
     def compute_dtype(self) -> str | None:
         if self.config.is_none("dtype"):
-            return settings.floatx(self.run)
+            return settings.compute_dtype(self.run, self.layer)
         return dtype_named(self.config.value("dtype"))
 
     def dtype(self, *, converts: bool = False) -> str | None:

@@ -27,6 +27,7 @@ from tf_lsp.models.keras.setup_facts import ExportLoaded
 from tf_lsp.models.keras.structure import BUILT, MODEL
 from tf_lsp.models.keras.training.compiling import IS_COMPILED, use_default_graph
 from tf_lsp.models.python.files import FileText
+from tf_lsp.syntax.mentions import Role
 from tf_lsp.syntax.nodes import Node
 
 LOAD_MODEL: Final = ("keras.models.load_model", "keras.saving.load_model")
@@ -147,9 +148,9 @@ def _stored_model(call: Invocation, path: Argument) -> Value:
     return network
 
 
-@model(*(f"keras.models.{name}" for name in ("model_from_json", "model_from_yaml", "clone_model")))
+@model("keras.models.model_from_json", "keras.models.model_from_yaml")
 def rebuild_model(call: Invocation) -> Value:
-    """Keras 3 may carry over how the original was compiled."""
+    """Keras 3 may carry over how the original was compiled, here and in a clone."""
     text, is_followed = call.positional(0), call.keras3 or call.mode is Mode.EAGER
     if isinstance(text, FileText) and is_followed and call.is_a("keras.models.model_from_json"):
         architecture = read_file(call.run, text.path, ModelJsonFile())
@@ -158,6 +159,21 @@ def rebuild_model(call: Invocation) -> Value:
             call.run.set(network, IS_COMPILED, None if call.keras3 else False)
             return network
     return _restored(call, is_compiled=call.keras3)
+
+
+@model("keras.models.clone_model", params="model")
+def clone_model(call: Invocation) -> Value:
+    original, is_followed = call.value("model"), call.keras3 or call.mode is Mode.EAGER
+    # Our copy shares its layers, so freezing one model would freeze both.
+    is_plain = len(call.given.values()) == 1 and not call.run.mentions(
+        "trainable", roles=Role.ASSIGNMENT
+    )
+    structure = rebuilding.structure_of(original) if isinstance(original, Instance) else None
+    if not (structure and is_followed and is_plain):
+        return _restored(call, is_compiled=call.keras3)
+    clone = rebuilding.copy_of(call, structure)
+    call.run.set(clone, IS_COMPILED, None if call.keras3 else False)
+    return clone
 
 
 def _restored(call: Invocation, *, is_compiled: bool) -> Value:

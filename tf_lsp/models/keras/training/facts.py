@@ -153,7 +153,7 @@ class LossOnActivation(Fact):
 
 
 class NoLoss(Fact):
-    """A model is trained that was compiled without a loss, and has none of its own."""
+    """A step needs the loss of a model that was compiled without one, and has none of its own."""
 
     compiled: ApiCall
 

@@ -37,7 +37,7 @@ _SUITED: StateKey[Node] = StateKey("suited")
 def apply_losses(step: Step, outputs: Outputs) -> None:
     call, compiled = step.call, step.compiled
     given = compiled.argument("loss") if compiled else None
-    needs_loss = step.trains and needs_gradients(call)
+    needs_loss = needs_gradients(call) if step.trains else call.keras3
     if compiled and compiled.is_none("loss") and needs_loss and not own_code.may_add_losses(step):
         call.fail(facts.NoLoss(call.node, compiled))
     if compiled is None or given is None:

@@ -45,6 +45,8 @@ class TensorArrayCall(ArrayCall):
 
     def axis(self, x: Operand, axis: int | None, *, extra: int = 0) -> int | None:
         if self.function in _WRAPS_AXIS_TWICE and axis is not None and axis < -(x.rank or 0):
+            if x.rank is not None:
+                raise Unmodelled
             return None
         return super().axis(x, axis, extra=extra)
 

@@ -64,7 +64,7 @@ def transpose(call: OpCall) -> Value:
     if call.mode is Mode.EAGER:
         require_distinct_axes(call, "perm")
     order = call.ints("perm")
-    if call.replay and order is not None and order == tuple(range(len(order))):
+    if (call.replay or x.rank is None) and order == tuple(range(len(order or ()))):
         return call.like(x)  # the graph's optimiser drops it, and so never checks its length
     return call.output(x.dtype, axes.permute(call, x, order, "perm"))
 

@@ -6,7 +6,7 @@ from tf_lsp.inference.core.registry import harmless
 from tf_lsp.inference.shapes import partial as shapes
 from tf_lsp.inference.shapes.partial import Shape
 from tf_lsp.inference.values.base import NONE, PLAIN_DATA, UNKNOWN, Value
-from tf_lsp.inference.values.containers import Dict, Entries
+from tf_lsp.inference.values.containers import Dict, Entries, Items, Sequence
 from tf_lsp.inference.values.layouts import dims_of, dtype_named
 from tf_lsp.inference.values.objects import Instance
 from tf_lsp.inference.values.tensors import DType
@@ -83,6 +83,14 @@ def read_file(call: OpCall) -> Value:
 def decode_raw(call: OpCall) -> Value:
     x, length = _text(call), None if call.has("fixed_length") else call.open_dim
     return call.output(call.dtype("out_type"), None if x.shape is None else (*x.shape, length))
+
+
+@op("tf.audio.decode_wav")
+def decode_wav(call: OpCall) -> Value:
+    wanted = (call.integer(name) for name in ("desired_samples", "desired_channels"))
+    shape = tuple(count if count and count > 0 else None for count in wanted)
+    parts = [call.output("float32", shape), call.output("int32", ())]
+    return Sequence("tuple", Items.of(parts), ("audio", "sample_rate"), "DecodeWav")
 
 
 @op("tf.io.decode_csv", "tf.decode_csv")
