@@ -86,6 +86,10 @@ class Registry(Mapping[str, V]):
             raise KeyError(key)
         return self.entries(key)[0]
 
+    def get(self, key: str, default: Any = None) -> V | Any:
+        """`Mapping`'s would raise and catch an error, and most keys are missing."""
+        return self.entries(key)[0] if key in self else default
+
     def __contains__(self, key: object) -> bool:
         return key in self._added or key in _catalogue.get(self._name, ())
 

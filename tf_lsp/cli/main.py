@@ -63,7 +63,7 @@ def _run(argv: list[str]) -> int:
         return FAILED
     name = argv[0]
     # Imports and analyses make many objects that stay alive, and the exit frees them all at once.
-    gc.set_threshold(700_000, 5, 5)
+    gc.set_threshold(1_500_000, 5, 5)
     atexit.register(gc.freeze)
     command = importlib.import_module(f"tf_lsp.cli.commands.{name}")
     parser = argparse.ArgumentParser(

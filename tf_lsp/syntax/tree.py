@@ -68,7 +68,9 @@ def children(node: Node | Source) -> list[Node]:
     for name in _CHILD_FIELDS[type(node)]:
         value = getattr(node, name)
         if type(value) is tuple:
-            found += [item for item in value if isinstance(item, Node)]
+            for item in value:
+                if isinstance(item, Node):
+                    found.append(item)
         elif isinstance(value, Node):
             found.append(value)
     return found

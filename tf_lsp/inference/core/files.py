@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Final, NamedTuple, TypeVar, cast
 
@@ -73,7 +74,7 @@ def note_write(run: Run, path: Value) -> None:
 def note_handed(run: Run, values: Iterable[Value]) -> None:
     """Code that is not followed may write to any path that it is given."""
     for value in values:
-        text = as_str(path_text(value))
+        text = as_str(value.text if isinstance(value, PathObject) else value)
         if (
             text
             and "://" not in text
@@ -89,11 +90,15 @@ def change_folder(run: Run, path: Value) -> None:
 def spelled_path(run: Run, path: Value) -> str | None:
     """Absolute, or relative to the folder in which the program starts. None if it is not known."""
     text, base = as_str(path_text(path)), run.world.get(_WORKING_FOLDER)
-    if text is None or "://" in text or (base is None and not Path(text).is_absolute()):
+    return None if text is None else _normalised(text, base)
+
+
+@lru_cache(maxsize=256)
+def _normalised(path: str, base: str | None) -> str | None:
+    is_absolute = Path(path).is_absolute()
+    if "://" in path or (base is None and not is_absolute):
         return None
-    return posixpath.normpath(
-        text if Path(text).is_absolute() else posixpath.join(base or "", text)
-    )
+    return posixpath.normpath(path if is_absolute else posixpath.join(base or "", path))
 
 
 def _ask(run: Run, path: Value, reader: Reader[Any] | Listing) -> object:

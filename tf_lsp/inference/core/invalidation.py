@@ -40,22 +40,24 @@ def forget(
     seen: set[Value] = set()
     while pending:
         value = pending.pop()
-        if type(value) in _STATELESS or value in seen or _is_trusted(heap, value):
+        if type(value) in _STATELESS or value in seen:
+            continue
+        if heap.trusts_objects and _is_trusted(heap, value):
             continue
         seen.add(value)
         pending += value.parts()
         if isinstance(value, Stateful):
             value.forget_state(heap)
-        if isinstance(value, List):
+            if isinstance(value, Instance):
+                _forget_changeable_attributes(heap, value)
+        elif isinstance(value, Function):
+            if functions:
+                _forget_effects(heap, value, pending)
+        elif isinstance(value, List):
             if containers and value.items is not UNKNOWN_ITEMS:
                 heap.write(value.cell, UNKNOWN_ITEMS)
-        elif isinstance(value, Dict):
-            if containers and value.entries is not UNKNOWN_ENTRIES:
-                heap.write(value.cell, UNKNOWN_ENTRIES)
-        elif isinstance(value, Instance):
-            _forget_changeable_attributes(heap, value)
-        elif isinstance(value, Function) and functions:
-            _forget_effects(heap, value, pending)
+        elif isinstance(value, Dict) and containers and value.entries is not UNKNOWN_ENTRIES:
+            heap.write(value.cell, UNKNOWN_ENTRIES)
 
 
 def _is_trusted(heap: TrackedHeap, value: Value) -> bool:
@@ -94,10 +96,10 @@ class CellEnds:
 
 def _forget_changeable_attributes(heap: TrackedHeap, instance: Instance) -> None:
     """Outsiders fill in what is None, and call the methods that assign attributes."""
-    if not instance.attributes:
+    if not (attributes := instance.attributes):
         return
     changeable = late_attributes(heap, instance.cls) if instance.cls else set()
-    for name, cell in instance.attributes.items():
+    for name, cell in attributes.items():
         if (value := cell.value) is not UNSET and (name in changeable or is_none(value)):
             forget_cell(heap, cell)
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache, reduce
+from functools import cache
 from typing import Any, Final, TypeAlias, TypeVar
 
 from tf_lsp.api.index import Api
@@ -363,7 +363,8 @@ class Run:
         ambient = [context.session, context.variable_scope, *(context.tapes or ())]
         if context.graph:
             ambient.append(context.graph)
-        self.announce(HandingOut(node, handed))
+        if handed:
+            self.announce(HandingOut(node, handed))
         forget(self.heap, (*handed, *ambient), containers=containers)
         self.announce(UnseenCode(node, handed))
 
@@ -374,8 +375,11 @@ class Run:
     def join(self, values: Iterable[Value]) -> Value:
         """What is true of all these values."""
         lost: Lost = []
-        joined = reduce(lambda left, right: join(left, right, lost), list(values) or [UNKNOWN])
-        self.forget(*lost)
+        joined, *others = list(values) or [UNKNOWN]
+        for other in others:
+            joined = join(joined, other, lost)
+        if lost:
+            forget(self.heap, lost)
         return joined
 
     def common(self, items: Items) -> Value:
@@ -385,7 +389,8 @@ class Run:
     def concatenate(self, left: Items, right: Items) -> Items:
         lost: Lost = []
         joined = left.plus(right, lost)
-        self.forget(*lost)
+        if lost:
+            forget(self.heap, lost)
         return self.bounded(joined)
 
     def bounded(self, items: Items) -> Items:

@@ -61,7 +61,7 @@ _UNRECORDED_OWNERS: Final = frozenset({"list", "dict", "set", "deque", "tuple", 
 
 def evaluate_call(run: Run, node: nodes.Call) -> Value:
     callee = expressions.evaluate(run, node.func)
-    if isinstance(callee, Unknown | External) and guards.expects_failure(node):
+    if isinstance(callee, (Unknown, External)) and guards.expects_failure(node):
         guards.excuse(run, node.args)
         with run.at(guards.catching_everything(run.site)):
             return call(run, callee, evaluate_arguments(run, node.args), node)
@@ -71,7 +71,8 @@ def evaluate_call(run: Run, node: nodes.Call) -> Value:
         rows = Argument(expressions.evaluate(run, node.args[0].value), node.args[0].value)
         return call(run, External(UNZIP, inert=True), Arguments((rows,)), node)
     arguments = evaluate_arguments(run, node.args)
-    return with_source_of_none(call(run, callee, arguments, node), callee, node)
+    result = call(run, callee, arguments, node)
+    return with_source_of_none(result, callee, node) if result is NONE else result
 
 
 def with_source_of_none(result: Value, callee: Value, node: nodes.Node) -> Value:

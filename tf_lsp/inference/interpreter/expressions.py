@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Callable
-from functools import cache
 from typing import Any, Final
 
+from tf_lsp.inference.core.dispatch import Handlers
 from tf_lsp.inference.core.facts import UndefinedName
 from tf_lsp.inference.core.run import Run
 from tf_lsp.inference.interpreter import (
@@ -19,7 +19,6 @@ from tf_lsp.inference.interpreter import (
     naming,
     operators,
     protocols,
-    releases,
     subscripts,
     targets,
 )
@@ -33,6 +32,7 @@ from tf_lsp.inference.values.containers import (
     Sequence,
     SliceValue,
 )
+from tf_lsp.inference.values.heap import UNSET
 from tf_lsp.inference.values.objects import External
 from tf_lsp.inference.values.scopes import summary_of
 from tf_lsp.syntax import nodes
@@ -49,7 +49,7 @@ _NOTED: Final = frozenset({nodes.Name, nodes.Attribute, nodes.Call, nodes.Subscr
 def evaluate(run: Run, node: nodes.Expr) -> Value:
     run.steps += 1
     kind = type(node)
-    value = _handlers()[kind](run, node)
+    value = _HANDLERS[kind](run, node)
     if run.sketching:
         value = naming.read(run, node, value)
     if kind in _NOTED and (node.line.source is run.watched or run.watches_imports):
@@ -63,14 +63,15 @@ def _binds(module: nodes.Source, name: str) -> bool:
 
 def _name(run: Run, node: nodes.Name) -> Value:
     scope = run.frame.scope
-    found = scope.find(node.id)
-    if found is not None:
-        if run.release_cells:
-            releases.note_name(run, node.id)
+    cell = scope.find_cell(node.id)
+    if cell is not None and (found := cell.held) is not UNSET:
+        if cell in run.release_cells:
+            run.release_reads += 1
         return found.resolve(run) if type(found) is loading.Deferred else found
     module, name = scope.module, node.id
-    if any(each.is_local(name) for each in scope.outward()):
-        return _UNBOUND
+    for each in scope.outward():
+        if each.is_local(name):
+            return _UNBOUND
     if name in _BUILTINS and not run.site.standalone:
         return _BUILTINS[name]
     ask = run.heap.dependencies.ask
@@ -101,16 +102,20 @@ def _formatted_string(run: Run, node: nodes.FormattedString) -> Value:
 
 
 def _display(run: Run, node: nodes.Display) -> Value:
-    items = Items.of(())
+    earlier: Items | None = None
     plain: list[Value] = []
+
+    def so_far() -> Items:
+        items = Items.of(plain)
+        return run.bounded(items) if earlier is None else run.concatenate(earlier, items)
+
     for item in node.items:
         if isinstance(item, nodes.Starred):
             more = protocols.iterate(run, evaluate(run, item.value), item.value, node)
-            items = run.concatenate(run.concatenate(items, Items.of(plain)), more)
-            plain = []
+            earlier, plain = run.concatenate(so_far(), more), []
         else:
             plain.append(evaluate(run, item))
-    items = run.concatenate(items, Items.of(plain))
+    items = so_far()
     if node.kind == "tuple":
         return Sequence("tuple", items)
     return run.new_list(items, node, node.kind)
@@ -148,7 +153,6 @@ def _opaque(run: Run, node: nodes.Await | nodes.Starred | nodes.FormattedValue) 
     return UNKNOWN
 
 
-@cache
 def _handlers() -> dict[type[nodes.Expr], Callable[[Run, Any], Value]]:
     return {
         nodes.Name: _name,
@@ -174,3 +178,6 @@ def _handlers() -> dict[type[nodes.Expr], Callable[[Run, Any], Value]]:
         nodes.FormattedValue: _opaque,
         nodes.UnknownExpr: lambda *_: UNKNOWN,
     }
+
+
+_HANDLERS: Final = Handlers(_handlers)

@@ -35,8 +35,9 @@ def invoke(
 
     With no model the result is `fallback`; with neither, the call is code that we cannot see.
     """
-    values = arguments.values()
-    if target.model and (_has_nests(values) or Choice in map(type, values)):
+    given, values = arguments, arguments.values()
+    has_nests = _has_nests(values)
+    if target.model and (has_nests or Choice in map(type, values)):
         run.forget(*_choices_among(values))
     if run.sketching and not (isinstance(receiver, Instance) and receiver.cls):
         arguments = naming.as_operands(arguments, node)
@@ -68,7 +69,8 @@ def invoke(
         run.note_failure(node, error)
         call.result = call.unseen()
     if keep:
-        _freeze(call)
+        if has_nests or call.given is not given:
+            _freeze(call)
         if not run.site.importing:
             run.record_in.facts.append(call)
     return call

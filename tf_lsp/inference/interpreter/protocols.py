@@ -26,6 +26,7 @@ from tf_lsp.inference.values.objects import (
     ApiValue,
     BoundMethod,
     Class,
+    External,
     Function,
     Instance,
     LibraryMethod,
@@ -37,6 +38,7 @@ from tf_lsp.syntax import nodes
 
 _ALWAYS_TRUE = (ApiValue, BoundMethod, Class, Closure, Function, LibraryMethod, Module, Operation)
 _TO_A_NUMBER = ("int", "float", "round")
+_NEVER_USED = frozenset({ApiValue, BoundMethod, Class, External, Function, LibraryMethod})
 _USES_OF_TENSORS = frozenset({"truth", "iterate", "unpack", "format", "index", "call"})
 
 
@@ -49,6 +51,8 @@ def note_use(
     detail: str = "",
     other: Value | None = None,
 ) -> None:
+    if type(value) in _NEVER_USED:
+        return
     if how == "format" and any(each.provenance for each in known_items(value) or ()):
         run.record(ValueUse(node, value.frozen(), how, whole, detail))
     elif (

@@ -27,13 +27,8 @@ _VERSION_ATTRIBUTES: Final = frozenset({"__version__", "VERSION"})
 _NEVER_FLAGS: Final = (Tensor, Instance, Class, Function, ApiValue, Module)
 
 
-def note_name(run: Run, name: str) -> None:
-    if run.frame.scope.cell_of(name) in run.release_cells:
-        run.release_reads += 1
-
-
 def note_attribute(run: Run, owner: Value, name: str) -> None:
-    if isinstance(owner, External | ApiValue):
+    if isinstance(owner, (External, ApiValue)):
         run.release_reads += tells_release(name)
     elif isinstance(owner, Unknown):
         run.release_reads += name in _VERSION_ATTRIBUTES

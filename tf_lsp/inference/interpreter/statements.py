@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any, Final
 
 from tf_lsp.api.packages import NEVER_RETURNING
 from tf_lsp.inference import limits
+from tf_lsp.inference.core.dispatch import Handlers
 from tf_lsp.inference.core.facts import CounterStep
 from tf_lsp.inference.core.run import Cancelled, Run
 from tf_lsp.inference.interpreter import (
@@ -59,7 +59,7 @@ def _execute(run: Run, statement: nodes.Stmt) -> bool:
         unparsed.give_up(run, statement)
         return True
     try:
-        return _handlers()[type(statement)](run, statement)
+        return _HANDLERS[type(statement)](run, statement)
     except Exception as error:
         run.note_failure(statement, error)
         unparsed.give_up(run, statement)
@@ -175,7 +175,6 @@ def _class(run: Run, node: nodes.ClassDef) -> bool:
     return True
 
 
-@cache
 def _handlers() -> dict[type[nodes.Stmt], Callable[[Run, Any], bool]]:
     return {
         nodes.ExprStmt: _expression,
@@ -201,3 +200,6 @@ def _handlers() -> dict[type[nodes.Stmt], Callable[[Run, Any], bool]]:
         nodes.FunctionDef: _function,
         nodes.ClassDef: _class,
     }
+
+
+_HANDLERS: Final = Handlers(_handlers)

@@ -20,13 +20,14 @@ def bind_name(run: Run, node: nodes.Node, name: str, value: Value) -> Value | No
     scope = run.frame.scope.home_of(name)
     cell = scope.cell(name)
     old = None
-    if is_set(cell):
+    # Only a journal that is kept needs to hear of the question.
+    if is_set(cell) if journal.current.start else cell.held is not UNSET:
         old = cell.value if holds_a(cell, Tensor) else None
         if scope.kind != "module" or not run.site.standalone:
             journal.assign(cell, "is_rebound", True)
     run.heap.write(cell, value)
     run.note_value(node, value)
-    if isinstance(value, ApiValue | External) and node.source is run.source:
+    if node.line.source is run.source and isinstance(value, (ApiValue, External)):
         run.record_in.aliases.append((node, name, value))
     return None if old is UNSET else old
 

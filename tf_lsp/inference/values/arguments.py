@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, NamedTuple
+from operator import attrgetter
+from typing import Final, Literal, NamedTuple
 
 from tf_lsp.api.symbols import Default, Parameter
 from tf_lsp.inference.values.base import Value
@@ -20,6 +21,9 @@ class Argument(NamedTuple):
     @property
     def text(self) -> str:
         return self.node.text
+
+
+_VALUE: Final = attrgetter("value")
 
 
 class Arguments(NamedTuple):
@@ -41,7 +45,7 @@ class Arguments(NamedTuple):
         return self.more_positional or self.more_keywords
 
     def values(self) -> list[Value]:
-        return [argument.value for argument in (*self.positional, *self.keywords.values())]
+        return [*map(_VALUE, self.positional), *map(_VALUE, self.keywords.values())]
 
     def prepend(self, value: Value, node: Node) -> Arguments:
         positional = (Argument(value, node), *self.positional)
@@ -87,6 +91,6 @@ def bind(parameters: Iterable[Parameter], arguments: Arguments) -> Binding:
             mismatches.append(Mismatch("missing", name, None))
     if used < len(positional):
         mismatches.append(Mismatch("too-many", "", positional[used]))
-    if not takes_keywords:
+    if keywords and not takes_keywords:
         mismatches += (Mismatch("unknown-keyword", *item) for item in keywords.items())
     return Binding(named, extra, keywords, mismatches)

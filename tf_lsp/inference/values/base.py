@@ -247,7 +247,7 @@ def is_plain(value: Value) -> bool:
     """Whether it is Python or NumPy data, and so neither a tensor nor a way to reach one."""
     if isinstance(value, Unknown):
         return value.inert
-    return isinstance(value, Const | Scalar | ArrayLike) or "np.ndarray" in value.type_names
+    return isinstance(value, (Const, Scalar, ArrayLike)) or "np.ndarray" in value.type_names
 
 
 def is_none(value: Value) -> bool:

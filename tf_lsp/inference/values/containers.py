@@ -111,7 +111,7 @@ UNKNOWN_ITEMS: Final = Items(None, None)
 
 
 def _is_container(value: Value) -> bool:
-    return isinstance(value, Sequence | Dict)
+    return isinstance(value, (Sequence, Dict))
 
 
 def _is_flat(value: Value) -> bool:
@@ -224,7 +224,8 @@ class List(Sequence):
 
     @property
     def items(self) -> Items:
-        return UNKNOWN_ITEMS if self.cell.value is UNSET else self.cell.value
+        items = self.cell.value
+        return UNKNOWN_ITEMS if items is UNSET else items
 
     def with_items(self, items: Items) -> List:
         copy = List(self.kind, items, self.origin)

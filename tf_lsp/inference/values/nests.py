@@ -56,7 +56,7 @@ def paired_leaves(left: Value, right: Value) -> Iterator[tuple[Value, Value]]:
 
 def leaves(value: Value, depth: int = _MAX_DEPTH) -> Iterator[Value]:
     """Everything in nested lists, tuples and dicts; an `Unknown` stands for what is not known."""
-    if not isinstance(value, Sequence | Dict):
+    if not isinstance(value, (Sequence, Dict)):
         yield value
         return
     if not depth or (isinstance(value, Dict) and not value.entries.complete):

@@ -248,10 +248,19 @@ class Scope:
         return {name: cell for name, cell in self.cells.items() if is_set(cell)}
 
     def find(self, name: str) -> Value | None:
+        cell = self.find_cell(name)
+        return None if cell is None or cell.held is UNSET else cell.held
+
+    def find_cell(self, name: str) -> Cell[Value] | None:
+        """The cell whose value a read of `name` gives."""
         scope: Scope | None = self
+        start = journal.current.start
         while scope is not None:
-            if (value := scope.own(name)) is not None:
-                return value
+            cell = scope.cells.get(name)
+            if start:
+                scope.own(name)  # which tells the journal
+            if cell is not None and cell.held is not UNSET:
+                return cell
             if scope.kind == "function" and scope.is_local(name):
                 return None
             scope = scope.parent
@@ -285,7 +294,11 @@ class Scope:
         return self
 
     def outward(self) -> list[Scope]:
-        return [self, *self.parent.outward()] if self.parent else [self]
+        scopes, outer = [self], self.parent
+        while outer:
+            scopes.append(outer)
+            outer = outer.parent
+        return scopes
 
 
 def _lacks(scope: Scope, name: str) -> bool | None:

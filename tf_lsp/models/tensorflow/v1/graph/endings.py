@@ -89,8 +89,10 @@ def _is_dropped(run: Run, node: Node) -> bool:
 @listen(UnseenCode)
 def _note_unseen_code(run: Run, event: UnseenCode) -> None:
     """Whoever has the session or a training op can run the update ops."""
-    if any(real_session(each) or isinstance(each, Operation) for each in event.values):
-        run.set(run.world, _UPDATES_READ, True)
+    for each in event.values:
+        if isinstance(each, Operation) or (isinstance(each, Instance) and real_session(each)):
+            run.set(run.world, _UPDATES_READ, True)
+            return
 
 
 @listen(RunEnded)

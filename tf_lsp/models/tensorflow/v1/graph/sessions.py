@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import repeat
 from typing import Final, Literal, NamedTuple
 
 from tf_lsp.inference.core.callbacks import Scoped
@@ -145,9 +146,9 @@ def session_as_default(call: Invocation) -> Value:
 def _forget_defaults(run: Run, event: UnseenCode) -> None:
     """Code that we do not follow may enter a block, or start an interactive session."""
     called = (called_name(event.node) or "").lower()
-    if called == "__enter__" or any(isinstance(each, Scoped) for each in event.values):
+    if called == "__enter__" or any(map(isinstance, event.values, repeat(Scoped))):
         forget_context(run)
-    elif is_none(run.context.session) and "sess" in called:
+    elif "sess" in called and is_none(run.context.session):
         run.change_context(session=UNKNOWN)
 
 
