@@ -1,8 +1,6 @@
 """`python -m tf_lsp` is the `tf-lsp` command."""
 
-import sys
-
-from tf_lsp.cli.main import main
+from tf_lsp.cli.main import run_and_exit
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run_and_exit()

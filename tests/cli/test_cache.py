@@ -368,6 +368,7 @@ def _with(**fields):
         _with(result=["Popen", 1]),
         _with(result=3),
         _with(questions=[["weather"]]),
+        _with(questions=["weather"]),
     ],
 )
 def test_a_damaged_entry_is_ignored_and_replaced(run, change, analysed, entries, damage):

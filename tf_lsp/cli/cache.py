@@ -34,6 +34,8 @@ def check_files(files: Sequence[Path], options: Options, jobs: int | None) -> li
     checker = start()
     results = run_on_big_stack(lambda: {path: checker.recall(path) for path in files})
     missing = [path for path in files if results[path] is None]
+    if any(map(checker.uses_cache, missing)):
+        ensure_catalogue()  # once, and not in each worker
     fresh = dict(zip(missing, map_files(start, missing, jobs, started=checker), strict=True))
     checker.keep_notes()
     if any(map(checker.uses_cache, missing)):
@@ -48,7 +50,9 @@ class CachingChecker(FileChecker):
         super().__init__(options)
         self.checker.workspace.notices_changes = False
         self._folder = CacheFolder()
-        self._answers: dict[Question, object] = {}
+        # By spelled question, as `_gist` gives them. Many files ask the same.
+        self._answers: dict[str, str] = {}
+        self._texts: dict[str, object] = {}
         self._stored: set[str] = set()
         self._revision = cache(self._compare)
         # An entry holds no rewrite, and the folders only matter through a file's premises.
@@ -91,27 +95,30 @@ class CachingChecker(FileChecker):
         if not result.failure_count:
             texts = {x.path: answers.pop(x) for x in list(answers) if x.topic is Topic.TEXT}
             entry = pack(replace(result, rewrite=None, unfixable=None))
-            entry["questions"], entry["answers"] = list(answers), digest(list(answers.values()))
+            entry["questions"] = ["\0".join(each) for each in answers]
+            entry["answers"] = digest(list(map(_gist, answers.values())))
             entry["texts"] = {module: self._store_text(text) for module, text in texts.items()}
             entry["usage"] = {str(source.path): usage_of(source) for source in sources}
             self._folder.write(self._name(path, data), entry)
         return result
 
-    def _ask(self, key: str, questions: list[Question]) -> list[object]:
-        # The open file counts among importers, so those answers are its own.
-        new = [x for x in questions if x not in self._answers or x.topic is Topic.IMPORTERS]
-        self._answers.update(zip(new, self.checker.answers(key, new), strict=True))
-        return [self._answers[each] for each in questions]
-
     def _answers_stand(self, key: str, entry: Any) -> bool:
-        questions = [Question(Topic(topic), *rest) for topic, *rest in entry["questions"]]
-        return bool(entry["answers"] == digest(self._ask(key, questions)))
+        spelled: list[str] = entry["questions"]
+        new = {x: _question(x) for x in spelled if x not in self._answers}
+        answers = map(_gist, self.checker.answers(key, list(new.values())))
+        self._answers.update(zip(new, answers, strict=True))
+        stands = entry["answers"] == digest([self._answers[each] for each in spelled])
+        # The open file counts among importers, so those answers are its own.
+        for each in (x for x, question in new.items() if question.topic is Topic.IMPORTERS):
+            del self._answers[each]
+        return bool(stands)
 
     def _texts_stand(self, key: str, entry: Any) -> bool:
         """Whether each module is as it was, or differs only in what the check did not use."""
-        digests = entry["texts"]
-        found = self._ask(key, [Question(Topic.TEXT, module) for module in digests])
-        texts = dict(zip(digests, found, strict=True))
+        digests, texts = entry["texts"], self._texts
+        if new := [module for module in digests if module not in texts]:
+            found = self.checker.answers(key, [Question(Topic.TEXT, module) for module in new])
+            texts.update(zip(new, found, strict=True))
         revisions = {}
         for module in (x for x in digests if _text_digest(texts[x]) != digests[x]):
             revision = self._revision(digests[module], texts[module])
@@ -119,6 +126,8 @@ class CachingChecker(FileChecker):
             if revision is None or module in entry["strings"]:
                 return False
             revisions[module] = revision
+        if not revisions:
+            return True
         usages = {module: Usage(*each) for module, each in entry["usage"].items()}
         return is_untouched(usages, revisions)
 
@@ -141,6 +150,18 @@ class CachingChecker(FileChecker):
 
     def _name(self, path: Path, data: bytes) -> str:
         return digest([program_digest(), self._options_digest, path, digest(data)])
+
+
+def _question(spelled: str) -> Question:
+    topic, path, detail = spelled.split("\0", 2)
+    return Question(Topic(topic), path, detail)
+
+
+def _gist(answer: object) -> str:
+    """Most answers are the place of a module, or None."""
+    if answer is None or isinstance(answer, Path):
+        return f"at {answer or ''}"
+    return digest(answer)
 
 
 @lru_cache(maxsize=1024)

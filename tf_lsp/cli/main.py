@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import argparse
 import atexit
+import contextlib
 import gc
 import importlib
 import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import NoReturn
 
 from tf_lsp import __version__
 from tf_lsp.cli.terminal import say
@@ -28,6 +30,23 @@ COMMANDS = {
 FAILED = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+
+
+def run_and_exit() -> NoReturn:
+    """Run as a process, which ends without freeing its many objects one by one."""
+    statuses: list[int] = []
+    # The first to be registered runs last.
+    atexit.register(_end_at_once, statuses)
+    statuses.append(main())
+    sys.exit(statuses[0])
+
+
+def _end_at_once(statuses: list[int]) -> None:
+    with contextlib.suppress(OSError, ValueError, AttributeError):
+        sys.stdout.flush()
+        sys.stderr.flush()
+        for status in statuses:
+            os._exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -41,9 +41,9 @@ class CacheFolder:
         """None if it is missing or damaged."""
         if self._folder is None:
             return None
-        path = self._folder / (name + _SUFFIX)
         try:
-            document = json.loads(zlib.decompress(path.read_bytes()))
+            with open(self._path(name), "rb", buffering=0) as file:
+                document = json.loads(zlib.decompress(file.readall()))
         except (OSError, zlib.error, ValueError):
             return None
         self.renew(name)
@@ -54,7 +54,7 @@ class CacheFolder:
         if self._folder is None:
             return False
         try:
-            os.utime(self._folder / (name + _SUFFIX))
+            os.utime(self._path(name))
         except OSError:
             return False
         return True
@@ -69,7 +69,7 @@ class CacheFolder:
             descriptor, draft = tempfile.mkstemp(prefix=f"{name}{_SUFFIX}.", dir=self._folder)
             with open(descriptor, "wb") as stream:
                 stream.write(zlib.compress(data, level=1))
-            os.replace(draft, self._folder / (name + _SUFFIX))
+            os.replace(draft, self._path(name))
 
     def prune(self) -> None:
         """Delete what was used longest ago, down to `MAX_BYTES`."""
@@ -88,3 +88,6 @@ class CacheFolder:
             if total > MAX_BYTES:
                 with contextlib.suppress(OSError):
                     os.unlink(path)
+
+    def _path(self, name: str) -> str:
+        return f"{self._folder}{os.sep}{name}{_SUFFIX}"

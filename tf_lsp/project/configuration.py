@@ -27,6 +27,8 @@ def parse_toml(text: str) -> dict[str, Any]:
 def find_configuration(folder: Path, probe: Probe) -> Path | None:
     """The nearest file at or above `folder` that may hold our settings."""
     for parent in (folder, *folder.parents):
+        if not probe.holds(parent, *CONFIGURATION_FILES):
+            continue
         own, shared = (parent / name for name in CONFIGURATION_FILES)
         if probe.exists(own):
             return own

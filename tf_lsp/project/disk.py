@@ -45,12 +45,13 @@ def read_bytes(path: Path) -> bytes:
     """The content of a regular file within the size limit. The error does not repeat the path."""
     limit = MAX_NOTEBOOK_BYTES if is_notebook(path) else MAX_SOURCE_BYTES
     try:
-        status = path.stat()
+        status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):
             raise ProjectError("it is not a regular file")
         if status.st_size > limit:
             raise ProjectError(f"it is larger than the limit of {limit // 2**20} MB")
-        return path.read_bytes()
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
     except OSError as error:
         raise ProjectError(cause_of(error)) from error
 
@@ -84,7 +85,12 @@ class Probe:
         self._files: dict[str, Hashable] = {}
         self._listings: dict[tuple[str, Callable[[str], bool]], tuple[Hashable, list[str]]] = {}
 
-    def exists(self, path: Path) -> bool:
+    def holds(self, folder: Path, *names: str) -> bool:
+        """Whether one of these is in the folder. It is asked often, so it makes no `Path`."""
+        inside = os.path.join(folder, "")
+        return any(self.exists(inside + name) for name in names)
+
+    def exists(self, path: Path | str) -> bool:
         name = str(path)
         if name not in self._present:
             self._present[name] = os.access(name, os.F_OK)

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from operator import attrgetter
 from typing import Any
 
 import tf_lsp
@@ -49,7 +50,7 @@ def _stamps() -> str:
 
 def _own_files(folder: str) -> Iterator[str]:
     with suppress(OSError):
-        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        for entry in sorted(os.scandir(folder), key=attrgetter("name")):
             if not entry.is_dir():
                 yield entry.path
             elif entry.name != "__pycache__":

@@ -78,7 +78,7 @@ class Transcript:
 
 def digest(value: object) -> str:
     """Equal in any process for equal values. With a bare `object()` in it, it equals no other."""
-    data = value if isinstance(value, bytes) else json.dumps(value, default=_plain).encode()
+    data = value if isinstance(value, bytes) else _ENCODER.encode(value).encode()
     return hashlib.sha256(data).hexdigest()
 
 
@@ -92,3 +92,6 @@ def _plain(value: object) -> object:
     if dataclasses.is_dataclass(value):
         return [getattr(value, field.name) for field in dataclasses.fields(value)]
     return os.urandom(16).hex()
+
+
+_ENCODER = json.JSONEncoder(default=_plain)

@@ -229,7 +229,7 @@ class Workspace:
             # What lies in the home folder, or around an installed package, is not the project's.
             if depth and (parent in (home, parent.parent) or parent.name in PACKAGE_FOLDERS):
                 break
-            if any(probe.exists(parent / mark) for mark in REPOSITORY_MARKS):
+            if probe.holds(parent, *REPOSITORY_MARKS):
                 return depth, True
             if opened is None and parent in self._roots:
                 opened = depth
@@ -242,13 +242,11 @@ class Workspace:
 
 def _is_marked(folder: Path, probe: Probe) -> bool:
     # A module called setup.py inside a package marks nothing.
-    return not probe.exists(folder / "__init__.py") and any(
-        probe.exists(folder / mark) for mark in _PROJECT_MARKS
-    )
+    return not probe.holds(folder, "__init__.py") and probe.holds(folder, *_PROJECT_MARKS)
 
 
 def _package_depth(chain: Sequence[Path], probe: Probe) -> int:
     """The distance to the folder that holds the outermost package, unless that is installed."""
-    outside = (n for n, parent in enumerate(chain) if not probe.exists(parent / "__init__.py"))
+    outside = (n for n, parent in enumerate(chain) if not probe.holds(parent, "__init__.py"))
     depth = next(outside, 0)
     return depth - 1 if depth and chain[depth].name in PACKAGE_FOLDERS else depth

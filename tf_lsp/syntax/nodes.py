@@ -11,11 +11,21 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import EllipsisType
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, TypeVar, dataclass_transform
 
 Literals: TypeAlias = int | float | complex | str | bytes | bool | EllipsisType | None
 ParamKind: TypeAlias = Literal["positional-only", "normal", "*", "keyword-only", "**"]
 UnparsedReason: TypeAlias = Literal["syntax", "magic", "too-long", "too-deep"]
+
+
+T = TypeVar("T")
+
+
+@dataclass_transform(eq_default=False, field_specifiers=(field,))
+def _by_identity(kind: type[T]) -> type[T]:
+    # Without a docstring, `dataclass` would spend a third of its time on writing one.
+    kind.__doc__ = kind.__doc__ or kind.__name__
+    return dataclass(kind, slots=True, eq=False, repr=False)
 
 
 class Span(NamedTuple):
@@ -33,7 +43,7 @@ class Edit(NamedTuple):
     text: str
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Source:
     """One file or notebook. `Parser.update` brings it up to date in place.
 
@@ -58,7 +68,7 @@ class Source:
     slack: int = sys.maxsize
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Line:
     """One logical line, from its first token to its last."""
 
@@ -68,7 +78,7 @@ class Line:
     indent: str
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Node:
     """`start` and `end` index `line.text`. Grouping parentheses are left out, as in `ast`.
 
@@ -106,24 +116,24 @@ class Stmt(Node):
 Block: TypeAlias = tuple[Stmt, ...]
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Identifier(Node):
     """A name that is not looked up: after a dot, before `=` in a call, in a header or import."""
 
     id: str
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Name(Expr):
     id: str
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Constant(Expr):
     value: Literals
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class FormattedValue(Expr):
     """A `{value!conversion:spec}` field. `spec` is its source text, or empty."""
 
@@ -132,36 +142,36 @@ class FormattedValue(Expr):
     spec: str
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class FormattedString(Expr):
     parts: tuple[str | FormattedValue, ...]
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Attribute(Expr):
     value: Expr
     attr: Identifier
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Subscript(Expr):
     value: Expr
     index: Expr
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Slice(Expr):
     lower: Expr | None
     upper: Expr | None
     step: Expr | None
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Starred(Expr):
     value: Expr
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Arg(Node):
     """One argument. Its span covers the keyword or stars and the value's parentheses."""
 
@@ -170,52 +180,52 @@ class Arg(Node):
     star: Literal["", "*", "**"]
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Call(Expr):
     func: Expr
     args: tuple[Arg, ...]
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class BinOp(Expr):
     left: Expr
     op: str  # as written: "+", "//", "@"
     right: Expr
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class UnaryOp(Expr):
     op: str  # "-", "+", "~" or "not"
     operand: Expr
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class BoolOp(Expr):
     op: str  # "and" or "or"
     values: tuple[Expr, ...]
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Compare(Expr):
     left: Expr
     ops: tuple[str, ...]  # "==", "is not", "not in"
     comparators: tuple[Expr, ...]
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class IfExp(Expr):
     body: Expr
     test: Expr
     orelse: Expr
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class NamedExpr(Expr):
     target: Name
     value: Expr
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Display(Expr):
     """A tuple, list or set written out. A tuple's span includes its parentheses."""
 
@@ -223,25 +233,25 @@ class Display(Expr):
     items: tuple[Expr, ...]
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class DictItem(Node):
     key: Expr | None  # None for `**value`
     value: Expr
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Dict(Expr):
     items: tuple[DictItem, ...]
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class ForClause(Node):
     target: Expr
     iter: Expr
     ifs: tuple[Expr, ...]
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Comprehension(Expr):
     kind: Literal["list", "set", "dict", "generator"]
     key: Expr | None
@@ -249,7 +259,7 @@ class Comprehension(Expr):
     clauses: tuple[ForClause, ...]
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Param(Node):
     name: Identifier
     kind: ParamKind
@@ -257,18 +267,18 @@ class Param(Node):
     default: Expr | None
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Lambda(Expr):
     params: tuple[Param, ...]
     body: Expr
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Await(Expr):
     value: Expr
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Yield(Expr):
     value: Expr | None
     is_from: bool
@@ -280,12 +290,12 @@ class UnknownExpr(Expr):
     __slots__ = ()
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class ExprStmt(Stmt):
     value: Expr
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Assign(Stmt):
     """Also an annotated assignment; `value` is None for a bare annotation."""
 
@@ -294,36 +304,36 @@ class Assign(Stmt):
     value: Expr | None
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class AugAssign(Stmt):
     target: Expr
     op: str  # without the "="
     value: Expr
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Return(Stmt):
     value: Expr | None
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Raise(Stmt):
     exc: Expr | None
     cause: Expr | None
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Assert(Stmt):
     test: Expr
     msg: Expr | None
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Delete(Stmt):
     targets: tuple[Expr, ...]
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Declaration(Stmt):
     kind: Literal["global", "nonlocal"]
     names: tuple[Identifier, ...]
@@ -341,7 +351,7 @@ class Continue(Stmt):
     __slots__ = ()
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Alias(Node):
     """`a.b as c`. A star import has one part, whose `id` is "*"."""
 
@@ -349,19 +359,19 @@ class Alias(Node):
     asname: Identifier | None
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Import(Stmt):
     names: tuple[Alias, ...]
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class ImportFrom(Stmt):
     level: int
     module: tuple[Identifier, ...]
     names: tuple[Alias, ...]
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Unparsed(Stmt):
     """A statement that is half typed, Python 2, a notebook magic, or past a limit.
 
@@ -375,7 +385,7 @@ class Unparsed(Stmt):
     body: Block = ()
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Branch(Node):
     """The `if` or one `elif` of an `If`. Chains stay flat, however long."""
 
@@ -383,20 +393,20 @@ class Branch(Node):
     body: Block
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class If(Stmt):
     branches: tuple[Branch, ...]
     orelse: Block
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class While(Stmt):
     test: Expr
     body: Block
     orelse: Block
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class For(Stmt):
     target: Expr
     iter: Expr
@@ -404,26 +414,26 @@ class For(Stmt):
     orelse: Block
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class WithItem(Node):
     context: Expr
     target: Expr | None
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class With(Stmt):
     items: tuple[WithItem, ...]
     body: Block
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Handler(Node):
     type: Expr | None
     name: Identifier | None
     body: Block
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Try(Stmt):
     body: Block
     handlers: tuple[Handler, ...]
@@ -431,7 +441,7 @@ class Try(Stmt):
     finalbody: Block
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Case(Node):
     """A `case` clause. `literals` is empty for a pattern that takes all, and None for one that is
     neither that nor a choice of literals."""
@@ -442,13 +452,13 @@ class Case(Node):
     body: Block
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class Match(Stmt):
     subject: Expr
     cases: tuple[Case, ...]
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class FunctionDef(Stmt):
     """Keeps its identity while its decorators and header are untouched.
 
@@ -482,7 +492,7 @@ class FunctionDef(Stmt):
             return self.body
 
 
-@dataclass(slots=True, eq=False, repr=False)
+@_by_identity
 class ClassDef(Stmt):
     decorators: tuple[Expr, ...]
     name: Identifier
