@@ -34,12 +34,12 @@ def check_files(files: Sequence[Path], options: Options, jobs: int | None) -> li
     checker = start()
     results = run_on_big_stack(lambda: {path: checker.recall(path) for path in files})
     missing = [path for path in files if results[path] is None]
-    if any(map(checker.uses_cache, missing)):
+    added = sum(map(checker.uses_cache, missing))
+    if added:
         ensure_catalogue()  # once, and not in each worker
     fresh = dict(zip(missing, map_files(start, missing, jobs, started=checker), strict=True))
     checker.keep_notes()
-    if any(map(checker.uses_cache, missing)):
-        CacheFolder().prune()
+    checker.folder.prune_at_times(added)
     return [results[path] or fresh[path] for path in files]
 
 
@@ -49,7 +49,7 @@ class CachingChecker(FileChecker):
     def __init__(self, options: Options) -> None:
         super().__init__(options)
         self.checker.workspace.notices_changes = False
-        self._folder = CacheFolder()
+        self.folder = CacheFolder()
         # By spelled question, as `_gist` gives them. Many files ask the same.
         self._answers: dict[str, str] = {}
         self._texts: dict[str, object] = {}
@@ -62,20 +62,20 @@ class CachingChecker(FileChecker):
         workspace = self.checker.workspace
         is_used = workspace.last_project(path.parent).uses_cache
         if is_used and workspace.text_notes is None:
-            workspace.text_notes = TextNotes(self._folder.read(self._notes_name()))
+            workspace.text_notes = TextNotes(self.folder.read(self._notes_name()))
         return is_used
 
     def keep_notes(self) -> None:
         notes = self.checker.workspace.text_notes
         if notes and notes.current and notes.have_changed:
-            self._folder.write(self._notes_name(), notes.current)
+            self.folder.write(self._notes_name(), notes.current)
 
     def recall(self, path: Path) -> FileResult | None:
         if not self.uses_cache(path):
             return None
         try:
             data = read_bytes(path)
-            entry = self._folder.read(self._name(path, data))
+            entry = self.folder.read(self._name(path, data))
             result = unpack(entry)
             if self.options.fix and any(finding.fix for finding in result.findings):
                 return None
@@ -99,7 +99,7 @@ class CachingChecker(FileChecker):
             entry["answers"] = digest(list(map(_gist, answers.values())))
             entry["texts"] = {module: self._store_text(text) for module, text in texts.items()}
             entry["usage"] = {str(source.path): usage_of(source) for source in sources}
-            self._folder.write(self._name(path, data), entry)
+            self.folder.write(self._name(path, data), entry)
         return result
 
     def _answers_stand(self, key: str, entry: Any) -> bool:
@@ -133,13 +133,13 @@ class CachingChecker(FileChecker):
 
     def _store_text(self, text: object) -> str:
         name = _text_digest(text)
-        if isinstance(text, str) and name not in self._stored and not self._folder.renew(name):
-            self._folder.write(name, text)
+        if isinstance(text, str) and name not in self._stored and not self.folder.renew(name):
+            self.folder.write(name, text)
         self._stored.add(name)
         return name
 
     def _compare(self, old_digest: str, new: object) -> Revision | None:
-        old = self._folder.read(old_digest)
+        old = self.folder.read(old_digest)
         if not (isinstance(old, str) and isinstance(new, str)) or _text_digest(old) != old_digest:
             return None
         # A suppression comment silences the findings of the module's callers too.

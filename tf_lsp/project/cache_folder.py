@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import random
 import re
 import tempfile
 import zlib
@@ -36,6 +37,7 @@ class CacheFolder:
 
     def __init__(self) -> None:
         self._folder = _find_folder()
+        self._written = 0
 
     def read(self, name: str) -> Any:
         """None if it is missing or damaged."""
@@ -69,7 +71,16 @@ class CacheFolder:
             descriptor, draft = tempfile.mkstemp(prefix=f"{name}{_SUFFIX}.", dir=self._folder)
             with open(descriptor, "wb") as stream:
                 stream.write(zlib.compress(data, level=1))
+                self._written += stream.tell()
             os.replace(draft, self._path(name))
+
+    def prune_at_times(self, added: int) -> None:
+        """Looking at every file is slow, so it happens about once in each hundredth filled.
+
+        `added` counts the new documents, with those that other processes of this run wrote.
+        """
+        if random.random() * MAX_BYTES / 100 < max(self._written, added * _BLOCK_BYTES):
+            self.prune()
 
     def prune(self) -> None:
         """Delete what was used longest ago, down to `MAX_BYTES`."""

@@ -7,7 +7,7 @@ from typing import Final
 
 from tf_lsp.inference import journal
 from tf_lsp.inference.core.invocation import Invocation
-from tf_lsp.inference.core.registry import attribute, model, observe
+from tf_lsp.inference.core.registry import attribute, model
 from tf_lsp.inference.core.run import Run
 from tf_lsp.inference.limits import UNROLLED_ITEMS
 from tf_lsp.inference.shapes.partial import size
@@ -39,6 +39,7 @@ from tf_lsp.models.numpy.columns import sliced_width
 from tf_lsp.models.numpy.grids import Column, column_of, portion_left, positions_in
 from tf_lsp.models.numpy.indexing import window_spans
 from tf_lsp.models.numpy.loading import refuse_key
+from tf_lsp.models.pandas.as_dict import columns_as_dict
 from tf_lsp.models.pandas.frames import (
     FRAME,
     INDEX,
@@ -260,14 +261,15 @@ def get_item(call: Invocation) -> Value:
     return _named_columns(call, table, given)
 
 
-@observe("builtins.dict")
-def _columns_as_dict(call: Invocation) -> None:
+@columns_as_dict.register
+def _columns_as_dict(call: Invocation) -> Value | None:
     table = call.positional(0)
     if isinstance(table, Table) and len(call.given.values()) == 1 and not call.given.is_open:
         columns = {} if table.is_column else table.extent.by_name
         if 0 < len(columns) < MAX_ITEMS:
             entries = (Entry(Const(name), table.column(call.run, x)) for name, x in columns.items())
-            call.result = call.run.new_dict(Entries.of(entries))
+            return call.run.new_dict(Entries.of(entries))
+    return None
 
 
 def _picks_rows(index: Value) -> bool:

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 
 from tf_lsp.inference.analysis import Analysis
 from tf_lsp.inference.values.calls import ApiCall
-from tf_lsp.models.keras.layers.calling import misplaced_input
 from tf_lsp.rules.api._repairs.arguments import callee_name, is_judged, keyword_of, refused_keywords
 from tf_lsp.rules.api._repairs.keywords import old_function
 from tf_lsp.rules.api._repairs.orders import old_order
@@ -44,6 +43,9 @@ def surplus_argument(call: ApiCall, analysis: Analysis) -> Iterator[Finding]:
         or old_order(call)
     ):
         return
+    # This rule sees each call of each program, so it loads the layers only now.
+    from tf_lsp.models.keras.layers.calling import misplaced_input
+
     kind, name, argument = mismatches[0]
     if argument is None or misplaced_input(call):
         return

@@ -11,7 +11,6 @@ from tf_lsp.models.keras.setup_facts import UndirectedMonitor
 from tf_lsp.rules._detectors.choices import refused_choices
 from tf_lsp.rules.findings import Finding, Severity
 from tf_lsp.rules.keras._setting_ranges import numbers_out_of_range
-from tf_lsp.rules.keras._setting_values import unfit_values
 from tf_lsp.rules.registry import rule
 
 
@@ -83,7 +82,11 @@ def invalid_setting(
         advice = 'Pass `mode="max"` or `mode="min"`.'
         yield Finding(fact.node, f"Keras cannot tell whether {fact.key!r} should rise. {advice}")
         return
-    if isinstance(fact, ApiCall):
+    if isinstance(fact, ApiCall) and any(name.startswith("keras.") for name in fact.names):
+        # This rule sees each call of each program, so it loads the models of Keras only now.
+        from tf_lsp.rules.keras._setting_values import unfit_values
+
         yield from unfit_values(fact, analysis)
+    if isinstance(fact, ApiCall):
         yield from numbers_out_of_range(fact, analysis)
     yield from refused_choices(fact, analysis.api, "keras")

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from typing import Final, Literal, NamedTuple
 
 from tf_lsp.api.applications import application_names
-from tf_lsp.inference.core.events import HandingOut, RunEnded
 from tf_lsp.inference.core.invocation import Invocation
-from tf_lsp.inference.core.registry import listen, observe
+from tf_lsp.inference.core.registry import observe
 from tf_lsp.inference.core.run import Run
 from tf_lsp.inference.values.base import NONE, UNKNOWN, Value, is_none
 from tf_lsp.inference.values.calls import Fact
@@ -27,6 +26,7 @@ from tf_lsp.models.keras.layers.parameters import (
     is_application,
 )
 from tf_lsp.models.keras.models.functional import sources_of, steps_behind
+from tf_lsp.models.keras.models.last_sight import record_outline
 from tf_lsp.models.keras.models.sequential import STACK_NODES, STACK_RESULTS
 from tf_lsp.models.keras.structure import (
     BUILT,
@@ -101,22 +101,9 @@ def note_further_layers(call: Invocation) -> None:
         call.run.set(call.instance, PARTS, None)
 
 
-@listen(HandingOut)
-def note_last_sight(run: Run, event: HandingOut) -> None:
-    for value in event.values:
-        if is_layer(value) and value.is_a(MODEL) and not value.was_handed_out:
-            _record(run, value, event.node)
-
-
-@listen(RunEnded)
-def note_end(run: Run, event: RunEnded) -> None:
-    for model in dict.fromkeys(run.kept(Instance)):
-        if is_layer(model):
-            _record_at_end(run, model, event.node)
-
-
-def _record_at_end(run: Run, model: Instance, end: Node) -> None:
-    run.reuse.part(run, model.node or end, lambda *_: _record(run, model, end), (model, end))
+@record_outline.register
+def _record_in_passing(run: Run, model: Instance, node: Node) -> None:
+    _record(run, model, node)
 
 
 def _record(run: Run, model: Instance, node: Node, *, is_printed: bool = False) -> None:

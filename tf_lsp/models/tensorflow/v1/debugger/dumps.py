@@ -8,7 +8,6 @@ from itertools import combinations, pairwise
 from typing import Final
 
 from tf_lsp.api import behaviours
-from tf_lsp.inference.core.events import OperationMade, StandaloneStarted
 from tf_lsp.inference.core.invocation import Invocation
 from tf_lsp.inference.core.registry import listen, observe
 from tf_lsp.inference.core.run import Run
@@ -17,9 +16,9 @@ from tf_lsp.inference.values.calls import ApiCall
 from tf_lsp.inference.values.containers import key_of
 from tf_lsp.inference.values.context import Mode
 from tf_lsp.inference.values.objects import Function
-from tf_lsp.inference.values.state import StateKey, keep
 from tf_lsp.inference.values.tensors import Operation, Tensor
 from tf_lsp.models.tensorflow.v1.debugger.facts import Folder, FolderClash
+from tf_lsp.models.tensorflow.v1.debugger.lookout import MODEL_OPS
 from tf_lsp.models.tensorflow.v1.debugger.node_names import (
     NAMING,
     PAIRS,
@@ -34,19 +33,13 @@ from tf_lsp.models.tensorflow.v1.debugger.wrappers import (
 )
 from tf_lsp.models.tensorflow.v1.graph.dependencies import dependencies
 from tf_lsp.models.tensorflow.v1.graph.facts import SessionRun
-from tf_lsp.models.tensorflow.v1.graph.graphs import new_graph, operation_of, some_graph
+from tf_lsp.models.tensorflow.v1.graph.graphs import new_graph, operation_of
 from tf_lsp.models.tensorflow.v1.graph.optimizers import TRAINING
 from tf_lsp.models.tensorflow.v1.graph.resources import RESOURCE
 from tf_lsp.models.tensorflow.v1.graph.sessions import real_session
 
 _CONSTANTS: Final = ("tf.constant", "tf.zeros", "tf.ones", "tf.fill", "tf.range", "tf.eye")
-_DUMPERS: Final = tuple(
-    f"{kind}Debug{form}" for kind in ("LocalCLI", "Dumping") for form in ("Hook", "WrapperSession")
-)
 # All the ops of an Estimator's graph, while its model function is followed.
-_MODEL_OPS: StateKey[frozenset[Operation]] = StateKey(
-    "model ops", join=frozenset.union, forget=keep
-)
 
 
 def _has_dumping_hook(run: Run, call: ApiCall | None) -> bool:
@@ -59,13 +52,6 @@ def _is_dumping(run: Run, session: Value) -> bool:
         # A `watch_fn` chooses the nodes that are dumped.
         return bool(wrapper.constructor and wrapper.constructor.is_none("watch_fn"))
     return _has_dumping_hook(run, real.constructor if real else None)
-
-
-@listen(StandaloneStarted)
-def _assume_graph(run: Run, event: StandaloneStarted) -> None:
-    """The debugger needs a graph. Names clash in it whatever scope the caller has opened."""
-    if run.version not in behaviours.OP_NAMES_IGNORE_CASE and run.mentions(*_DUMPERS):
-        run.change_context(mode=Mode.GRAPH, graph=some_graph(run, event.node), name_scope="")
 
 
 @listen(SessionRun)
@@ -85,22 +71,11 @@ def _dump_estimator(call: Invocation) -> None:
     if not isinstance(function, Function):
         return
     graph = new_graph(run, call.node)
-    run.set(graph, _MODEL_OPS, frozenset())
+    run.set(graph, MODEL_OPS, frozenset())
     inputs = {each.name.id: UNKNOWN for each in function.node.params if each.kind == "normal"}
     with run.within(graph=graph, mode=Mode.GRAPH, name_scope=""):
         call.invoke(function, **inputs)
-    _find_clashes(run, graph.get(_MODEL_OPS) or (), set())
-
-
-@listen(OperationMade)
-def _note_model_op(run: Run, event: OperationMade) -> None:
-    graph = event.context.graph
-    if (
-        run.version not in behaviours.OP_NAMES_IGNORE_CASE
-        and graph
-        and (ops := graph.get(_MODEL_OPS)) is not None
-    ):
-        run.set(graph, _MODEL_OPS, ops | {event.operation})
+    _find_clashes(run, graph.get(MODEL_OPS) or (), set())
 
 
 def _find_clashes(

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Final, NamedTuple, TypeAlias, TypeVar
+from typing import Final, TypeAlias
 
-from tf_lsp.inference.core.events import RunEnded, UnseenCode
 from tf_lsp.inference.core.invocation import Invocation
 from tf_lsp.inference.core.registry import listen, model, observe
 from tf_lsp.inference.core.run import Run
@@ -14,7 +13,6 @@ from tf_lsp.inference.values.calls import Fact
 from tf_lsp.inference.values.containers import known_items
 from tf_lsp.inference.values.context import Site
 from tf_lsp.inference.values.objects import Instance
-from tf_lsp.inference.values.state import StateKey, keep
 from tf_lsp.inference.values.tensors import Operation, Tensor
 from tf_lsp.models.tensorflow.v1.graph import collections
 from tf_lsp.models.tensorflow.v1.graph.dependencies import dependencies
@@ -28,6 +26,7 @@ from tf_lsp.models.tensorflow.v1.graph.facts import (
 )
 from tf_lsp.models.tensorflow.v1.graph.graphs import operation_of
 from tf_lsp.models.tensorflow.v1.graph.growth import MANY_PASSES
+from tf_lsp.models.tensorflow.v1.graph.lookout import OPENED, UPDATES_READ, Opened, look_back
 from tf_lsp.models.tensorflow.v1.graph.optimizers import TRAINING
 from tf_lsp.models.tensorflow.v1.graph.resources import COVERAGE, RESOURCE
 from tf_lsp.models.tensorflow.v1.graph.sessions import CLOSED, INITIALIZERS, real_session
@@ -35,31 +34,17 @@ from tf_lsp.syntax.mentions import Role
 from tf_lsp.syntax.nodes import Assign, Name, Node
 from tf_lsp.syntax.tree import parent
 
-T = TypeVar("T")
 _RESTORE: Final = "tf.train.Saver.restore"
 
 
-class _Opened(NamedTuple):
-    session: Instance
-    site: Site
-
-
 _Runs: TypeAlias = tuple[SessionRun, ...]
-
-
-def _union(left: tuple[T, ...], right: tuple[T, ...]) -> tuple[T, ...]:
-    return (*left, *(each for each in right if not any(each is other for other in left)))
-
-
-_OPENED: StateKey[tuple[_Opened, ...]] = StateKey("sessions", (), join=_union, forget=keep)
-_UPDATES_READ: StateKey[bool] = StateKey("update ops were read", False, join=max, forget=keep)
 _MOST_RUNS: Final = 200
 
 
 @observe("tf.Session.__init__")
 def _note_session(call: Invocation) -> None:
     world = call.run.world
-    call.run.set(world, _OPENED, (*(world.get(_OPENED) or ()), _Opened(call.instance, call.site)))
+    call.run.set(world, OPENED, (*(world.get(OPENED) or ()), Opened(call.instance, call.site)))
 
 
 @listen(SessionRun)
@@ -74,7 +59,7 @@ def _note_run(run: Run, event: SessionRun) -> None:
 def _note_collection_read(call: Invocation) -> None:
     is_empty = known_items(call.result) == () or _is_dropped(call.run, call.node)
     if call.string("key", "name") in (None, collections.UPDATE_OPS) and not is_empty:
-        call.run.set(call.run.world, _UPDATES_READ, True)
+        call.run.set(call.run.world, UPDATES_READ, True)
 
 
 def _is_dropped(run: Run, node: Node) -> bool:
@@ -86,19 +71,9 @@ def _is_dropped(run: Run, node: Node) -> bool:
     return len(statement.targets) == 1 and not is_read
 
 
-@listen(UnseenCode)
-def _note_unseen_code(run: Run, event: UnseenCode) -> None:
-    """Whoever has the session or a training op can run the update ops."""
-    for each in event.values:
-        if isinstance(each, Operation) or (isinstance(each, Instance) and real_session(each)):
-            run.set(run.world, _UPDATES_READ, True)
-            return
-
-
-@listen(RunEnded)
-def _look_back(run: Run, _event: RunEnded) -> None:
+@look_back.register
+def _look_back(run: Run, opened: tuple[Opened, ...], runs: _Runs) -> None:
     world = run.world
-    opened, runs = world.get(_OPENED) or (), tuple(run.kept(SessionRun, releases=True))
     if len(runs) > _MOST_RUNS:
         runs = ()
     for session, site in opened:
@@ -107,11 +82,11 @@ def _look_back(run: Run, _event: RunEnded) -> None:
     if all(_is_known(fetch.target) for each in runs for fetch in each.fetches):
         for site, fact in exhausted_iterators(runs):
             _record_at(run, site, fact)
-        if world.get(_UPDATES_READ) is False:
+        if world.get(UPDATES_READ) is False:
             _find_unrun_updates(run, (op for each in runs for op in _training_ops(each)))
         _find_lost_training(run, runs)
     if opened:
-        run.set(world, _OPENED, ())
+        run.set(world, OPENED, ())
 
 
 def _is_known(fetch: Value) -> bool:
@@ -134,7 +109,7 @@ def make_estimator_spec(call: Invocation) -> Value:
     step = call.value("train_op")
     has_hooks = not (call.is_none("training_hooks") and call.is_none("training_chief_hooks"))
     is_alone = isinstance(step, Operation) and step.call.is_a(*TRAINING) and not has_hooks
-    if isinstance(step, Operation) and is_alone and call.run.world.get(_UPDATES_READ) is False:
+    if isinstance(step, Operation) and is_alone and call.run.world.get(UPDATES_READ) is False:
         _find_unrun_updates(call.run, [step])
     return call.unseen()
 
