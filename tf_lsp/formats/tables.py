@@ -105,6 +105,8 @@ class TableFile(Reader[TableSummary]):
             )
         if self.delimiter is None:
             return filter(None, (self._unquoted(line).split() for line in lines))
+        if len(self.delimiter) > 1:
+            return (line.strip().split(self.delimiter) for line in lines if line.strip())
         rows = csv.reader(
             lines,
             delimiter=self.delimiter,

@@ -15,6 +15,7 @@ from tf_lsp.inference.values.base import (
     SOME_FLOAT,
     SOME_INT,
     SOME_STR,
+    ArrayLike,
     Const,
     Scalar,
     Unknown,
@@ -135,6 +136,8 @@ def compare(symbol: str, left: Value, right: Value) -> Value | None:
 
 def is_same(left: Value, right: Value) -> bool | None:
     if any(isinstance(each, Unknown | External | OptionalArray) for each in (left, right)):
+        return None
+    if any(isinstance(each, ArrayLike) and each.is_chosen for each in (left, right)):
         return None
     if is_none(left) or is_none(right):
         return is_none(left) and is_none(right)

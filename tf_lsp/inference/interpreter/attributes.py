@@ -159,6 +159,9 @@ def _of_instance(run: Run, instance: Instance, name: str, node: nodes.Node) -> V
         found = inherited(run, instance, instance.cls.mro, name, node)
     if found is not None:
         return found
+    if isinstance(node, nodes.Attribute) and _falls_back(run, instance, name):
+        asked = Arguments.of(node, Const(name))
+        return protocols.ask(run, instance, "__getattr__", asked, node) or UNKNOWN
     run.unknowns_met += 1
     if isinstance(node, nodes.Attribute) and instance.symbol and _surely_lacks(run, instance, name):
         owner, handed_out = instance.symbol, instance.was_handed_out
@@ -167,6 +170,16 @@ def _of_instance(run: Run, instance: Instance, name: str, node: nodes.Node) -> V
             run.raise_error("AttributeError")
         return FAILED
     return Opaque("an attribute that was not seen being set", [instance])
+
+
+def _falls_back(run: Run, instance: Instance, name: str) -> bool:
+    """Whether the object surely has no such attribute, and a `__getattr__` of its own to ask."""
+    cls = instance.cls
+    if not (cls and instance.exact and cls.defines("__getattr__")) or name.startswith("_"):
+        return False
+    is_plain_class = all(isinstance(base, Class) for base in cls.mro)
+    is_in_view = is_plain_class and not (instance.was_handed_out or run.site.standalone)
+    return is_in_view and name not in run.file_names.attributes and not run.mentions("setattr")
 
 
 def _surely_lacks(run: Run, instance: Instance, name: str) -> bool:

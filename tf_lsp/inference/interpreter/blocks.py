@@ -11,6 +11,7 @@ from tf_lsp.inference.core.catching import EVERYTHING, is_caught
 from tf_lsp.inference.core.facts import Uncalled
 from tf_lsp.inference.core.run import Exits, Run
 from tf_lsp.inference.interpreter import (
+    choices,
     expressions,
     fallbacks,
     flow,
@@ -172,7 +173,7 @@ def _execute_with_handlers(run: Run, node: nodes.Try) -> bool:
     finally:
         frame.branch_depth -= 1
     heap.undo(position)
-    run.merge(ends)
+    run.merge(ends, partial(choices.table_of, run))
     return bool(ends)
 
 

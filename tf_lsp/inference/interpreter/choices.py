@@ -22,6 +22,7 @@ from tf_lsp.inference.values.objects import (
     Instance,
     LibraryMethod,
 )
+from tf_lsp.inference.values.state import Stateful
 from tf_lsp.inference.values.tensors import Tensor
 from tf_lsp.syntax import nodes
 
@@ -40,6 +41,14 @@ def choice_of(run: Run, values: Sequence[Value]) -> Choice | None:
         return None
     is_followed = 0 < len(options) <= limits.CHOICES and all(map(_can_be_chosen, options))
     return Choice(options, len(run.site.branches)) if is_followed else None
+
+
+def table_of(run: Run, values: Sequence[Value]) -> Value | None:
+    """One table for those of several paths. As in a `Choice`, None is left out."""
+    options = list(dict.fromkeys(each for each in values if not is_none(each)))
+    if not options or not isinstance(options[0], Stateful) or len(set(values)) < 2:
+        return None
+    return options[0].one_of(run.heap, options)
 
 
 def _can_be_chosen(value: Value) -> bool:
@@ -62,10 +71,10 @@ def either_of(run: Run, values: Sequence[Value]) -> Value:
 def chosen(run: Run, values: Sequence[Value]) -> Value | None:
     """One value for those of several paths, where that says more than their join."""
     if run.sketching is None:
-        return choice_of(run, values)
+        return choice_of(run, values) or table_of(run, values)
     # A path on which the code raises leads nowhere.
     working = [each for each in values if each is not FAILED] or [FAILED]
-    found = choice_of(run, working) or assuming.either(run, working)
+    found = choice_of(run, working) or table_of(run, working) or assuming.either(run, working)
     return found or (run.join(working) if len(working) < len(values) else None)
 
 

@@ -59,12 +59,14 @@ def note_use(
         value.provenance
         or isinstance(value, Operation)
         or (isinstance(value, Tensor) and how in _USES_OF_TENSORS)
-        or (isinstance(value, Tensor | Array) and value.shape and _wants_one(how, detail))
+        or (isinstance(value, Tensor | Array) and value.shape and _wants_one(how, detail, other))
     ):
         run.record(ValueUse(node, value, how, whole, detail, other and other.frozen()))
 
 
-def _wants_one(how: Use, detail: str) -> bool:
+def _wants_one(how: Use, detail: str, other: Value | None) -> bool:
+    if how == "index":
+        return isinstance(other, Sequence)
     return how == "truth" or (how == "format" and bool(detail)) or detail in _TO_A_NUMBER
 
 

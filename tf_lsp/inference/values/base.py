@@ -79,6 +79,9 @@ class ArrayLike(Value):
 
     __slots__ = ()
 
+    # Whether it stands for one of several, or for None.
+    is_chosen = False
+
     @property
     def dims(self) -> tuple[int | None, ...]:
         raise NotImplementedError

@@ -292,6 +292,12 @@ class Entries(NamedTuple):
     value_type: str | None = None
     # What is true of every value, where some keys are not known but no unseen code has had it.
     any_value: Value | None = None
+    # Where paths left different keys: all that it may have.
+    possible: frozenset[Hashable] | None = None
+
+    @property
+    def all_keys(self) -> frozenset[Hashable] | None:
+        return frozenset(self.known) if self.complete else self.possible
 
     @property
     def all_values(self) -> list[Value] | None:
@@ -311,8 +317,11 @@ class Entries(NamedTuple):
         """After `update`. Entries that are not known may replace those with constant keys."""
         if other is not None and other.complete:
             return reduce(Entries.with_entry, other.known.values(), self)
+        touched = self.known if other is None or other.possible is None else other.possible
         kept = {
-            key: entry._replace(value=UNKNOWN) if isinstance(entry.key, Const) else entry
+            key: entry._replace(value=UNKNOWN)
+            if isinstance(entry.key, Const) and key in touched
+            else entry
             for key, entry in self.known.items()
         }
         return Entries({**kept, **(other.known if other else {})}, False)
@@ -327,7 +336,9 @@ class Entries(NamedTuple):
             return Entries({**self.known, key: entry}, True, value_type)
         # One without a known key is kept under a key of its own, so that a rule can still see it.
         known = {**self.known, object() if key is None else key: entry}
-        return Entries(known, False, value_type, _common_value(self.all_values, [entry.value]))
+        possible = None if key is None or self.possible is None else self.possible | {key}
+        any_value = _common_value(self.all_values, [entry.value])
+        return Entries(known, False, value_type, any_value, possible)
 
 
 def _common_value(left: list[Value] | None, right: list[Value] | None) -> Value | None:
@@ -363,7 +374,10 @@ def join_entries(left: Entries, right: Entries, lost: Lost) -> Entries:
     value_type = types.pop() if len(types) == 1 else None
     if same_keys and left.complete and right.complete:
         return Entries(known, True, value_type)
-    return Entries(known, False, value_type, _common_value(left.all_values, right.all_values))
+    ours, theirs = left.all_keys, right.all_keys
+    possible = None if ours is None or theirs is None else ours | theirs
+    any_value = _common_value(left.all_values, right.all_values)
+    return Entries(known, False, value_type, any_value, possible)
 
 
 class Dict(Value):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from itertools import islice
 from typing import Any, Generic, TypeVar, cast
 
@@ -82,6 +82,10 @@ class Stateful(Value):
     @property
     def identity(self) -> Hashable:
         return self
+
+    def one_of(self, heap: Heap, options: Sequence[Value]) -> Value | None:
+        """A value that stands for whichever of these a condition chose. This is one of them."""
+        return None
 
     def new_cell(self, join: Callable[[T, T, Lost], T]) -> Cell[T]:
         return Cell(join)

@@ -28,7 +28,7 @@ from tf_lsp.models.keras.dimensions import shape_from, shape_of, shape_tuple
 from tf_lsp.models.keras.facts import NoSymbolicEnd, UnbuiltModel
 from tf_lsp.models.keras.layers.calling import apply_layer
 from tf_lsp.models.keras.layers.parameters import PARTS, count_parameters
-from tf_lsp.models.keras.layers.weights import variables_of
+from tf_lsp.models.keras.layers.weights import KerasVariable, is_still_weightless, variables_of
 from tf_lsp.models.keras.models.inputs import new_input
 from tf_lsp.models.keras.structure import (
     BUILT,
@@ -214,14 +214,14 @@ def size(_run: Run, layer: Instance, _node: Node) -> Value | None:
 
 @attribute(f"{LAYER}.trainable_variables", f"{LAYER}.trainable_weights")
 def trainable_variables(run: Run, layer: Instance, _node: Node) -> Value:
-    return _native_weights(run, layer) or WeightList(variables_of(layer))
+    return _weights(run, layer, () if is_still_weightless(layer) else variables_of(layer))
 
 
-def _native_weights(run: Run, layer: Instance) -> Value | None:
+def _weights(run: Run, layer: Instance, variables: tuple[Tensor, ...] | None) -> Value:
     is_keras3 = layer.symbol is not None and layer.symbol.keras3
-    if not is_keras3 or run.api.release.backend == "tensorflow":
-        return None
-    return run.new_list(Items.like(Tensor(kind="native")))
+    if is_keras3 and run.api.release.backend != "tensorflow":
+        return run.new_list(Items.like(Tensor(kind="native")))
+    return WeightList(variables, (KerasVariable if is_keras3 else Tensor)(kind="variable"))
 
 
 @attribute(
@@ -232,7 +232,7 @@ def _native_weights(run: Run, layer: Instance) -> Value | None:
     )
 )
 def other_variables(run: Run, layer: Instance, _node: Node) -> Value:
-    return _native_weights(run, layer) or WeightList(None)
+    return _weights(run, layer, None)
 
 
 @model(f"{LAYER}.build")

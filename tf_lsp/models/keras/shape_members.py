@@ -1,4 +1,4 @@
-"""What TensorFlow's shapes and tensors have, and Keras 3's tuples and KerasTensors lack."""
+"""What TensorFlow's shapes, tensors and variables have, and those of Keras 3 lack."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from tf_lsp.inference.core.registry import attribute
 from tf_lsp.inference.core.run import Run
 from tf_lsp.inference.values.base import FAILED, Value
 from tf_lsp.inference.values.containers import Sequence
+from tf_lsp.models.keras.layers.weights import KerasVariable
 from tf_lsp.syntax.nodes import Attribute, Node
 
 
@@ -28,3 +29,12 @@ def of_tuple(run: Run, shape: Value, node: Node) -> Value | None:
 @attribute("keras.KerasTensor.get_shape", "keras.KerasTensor.set_shape")
 def of_tensor(run: Run, tensor: Value, node: Node) -> Value | None:
     return _refuse(run, tensor, node)
+
+
+@attribute(
+    *(f"tf.Variable.{name}" for name in ("get_shape", "set_shape", "ref", "experimental_ref")),
+    *(f"tf.Variable.{name}" for name in ("read_value", "sparse_read", "gather_nd")),
+    *(f"tf.Variable.scatter_{nd}{how}" for nd in ("", "nd_") for how in ("add", "sub", "update")),
+)
+def of_variable(run: Run, variable: Value, node: Node) -> Value | None:
+    return _refuse(run, variable, node) if isinstance(variable, KerasVariable) else None

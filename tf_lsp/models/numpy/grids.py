@@ -90,6 +90,12 @@ class Column(NamedTuple):
     def has_gaps(self) -> bool:
         return bool(self.missing and self.portion.keeps(self.missing))
 
+    def join(self, other: Column) -> Column:
+        if self == other:
+            return self
+        is_same = self.memory is other.memory and self.dtype == other.dtype and not self.nested
+        return self.thinned(None)._replace(missing=None) if is_same else Column()
+
     def copy(self, run: Run) -> Column:
         return self._replace(memory=Stateful(run.heap))
 

@@ -10,11 +10,13 @@ from tf_lsp.formats.matlab import MatlabFile
 from tf_lsp.formats.tables import TableFile, TableSummary
 from tf_lsp.inference.core import files
 from tf_lsp.inference.core.invocation import Invocation
-from tf_lsp.inference.core.registry import harmless, model, observe
+from tf_lsp.inference.core.registry import attribute, harmless, model, observe
+from tf_lsp.inference.core.run import Run
 from tf_lsp.inference.shapes.partial import Sized, join_shapes
 from tf_lsp.inference.values.base import PLAIN_DATA, Const, Value, as_str
 from tf_lsp.inference.values.calls import Fact
-from tf_lsp.inference.values.containers import Entries, Entry
+from tf_lsp.inference.values.containers import Dict, Entries, Entry
+from tf_lsp.inference.values.objects import LibraryMethod
 from tf_lsp.inference.values.tensors import Array
 from tf_lsp.inference.values.text import Examples, concatenate, path_text
 from tf_lsp.models.numpy.arrays import Labels, TextTable, new_array
@@ -25,6 +27,7 @@ from tf_lsp.models.python.files import OpenFile, encoding_of, path_to_read, writ
 from tf_lsp.syntax.nodes import Node
 
 _ARCHIVE: Final = "np.lib.npyio.NpzFile"
+_VIEWS: Final = ("keys", "values", "items")
 _TABLE_OPTIONS: Final = frozenset(
     {"fname", "dtype", "comments", "delimiter", "usecols", "max_rows", "encoding", "unpack"}
     | {"skiprows", "skip_header"}
@@ -108,6 +111,32 @@ def member(call: Invocation) -> Value:
     return stored_array(call, stored) if stored else PLAIN_DATA
 
 
+def _as_dict(call: Invocation, archive: OpenArchive) -> Dict:
+    entries = (
+        Entry(Const(name), stored_array(call, each) if each else PLAIN_DATA)
+        for name, each in archive.arrays.items()
+    )
+    return call.run.new_dict(Entries.of(entries))
+
+
+@attribute(f"{_ARCHIVE}.files")
+def names_in_archive(run: Run, archive: OpenArchive, _node: Node) -> Value:
+    return run.new_list(map(Const, archive.arrays))
+
+
+@model(*(f"{_ARCHIVE}.{name}" for name in _VIEWS))
+def view_of_archive(call: Invocation) -> Value:
+    name = next(each for each in _VIEWS if call.is_a(f"{_ARCHIVE}.{each}"))
+    whole = _as_dict(call, call.receiver_as(OpenArchive))
+    return call.invoke(LibraryMethod(whole, name, whole.type_names))
+
+
+@observe("builtins.dict")
+def _archive_as_dict(call: Invocation) -> None:
+    if isinstance(archive := call.positional(0), OpenArchive) and len(call.given.values()) == 1:
+        call.result = _as_dict(call, archive)
+
+
 def refuse_key(
     call: Invocation, node: Node, key: str, known: tuple[str | int, ...], noun: str
 ) -> None:
@@ -169,7 +198,7 @@ def _text_table(call: Invocation) -> TableSummary | None:
             ("max_rows", call.integer("max_rows")),
         )
     )
-    if not is_known or skipped is None or encoding is None or call.flag("unpack") is not False:
+    if not is_known or skipped is None or encoding is None or call.flag("unpack") is None:
         return None
     table = TableFile(
         delimiter,
@@ -215,6 +244,8 @@ def read_table(call: Invocation) -> Value:
     # NumPy drops an axis of size one.
     if table and table.rows != 1 and (columns := _columns(call, table, str(dtype))):
         rows = sized(table.rows, call.node)
+        if call.flag("unpack") and columns[1:]:
+            return new_array(call, dtype, (sized(len(columns), call.node), rows))
         shape = (rows, sized(len(columns), call.node)) if columns[1:] else (rows,)
         return new_grid(call.run, call.node, shape, columns)
     chosen = call.items("usecols")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Final
 
 from tf_lsp.inference.core.invocation import Invocation
@@ -11,7 +12,17 @@ from tf_lsp.inference.values.base import PLAIN_DATA, Value, as_str
 from tf_lsp.inference.values.containers import known_items
 from tf_lsp.models.numpy.dtypes import REAL_KINDS, kind_of
 from tf_lsp.models.numpy.grids import DATES, Column
-from tf_lsp.models.pandas.frames import FRAME, SERIES, Extent, Table, names_in, new_series, table_of
+from tf_lsp.models.pandas.frames import (
+    FRAME,
+    SERIES,
+    Extent,
+    Name,
+    Table,
+    names_in,
+    new_series,
+    table_of,
+)
+from tf_lsp.models.pandas.headers import is_plain_pattern
 from tf_lsp.syntax.mentions import last_name
 from tf_lsp.syntax.nodes import Node
 
@@ -57,10 +68,18 @@ def part_of_dates(run: Run, dates: _Dates, node: Node) -> Value:
     return new_series(run, dates.rows, Column.new(run, None)) if is_number else PLAIN_DATA
 
 
+def _matching(call: Invocation, extent: Extent) -> tuple[Name, ...] | None:
+    """The columns that `like` picks, or a `regex` that is a text with anchors."""
+    pattern, like = call.string("regex"), call.string("like")
+    if pattern and is_plain_pattern(pattern.removeprefix("^").removesuffix("$")):
+        return tuple(name for name in extent.names or () if re.search(pattern, str(name)))
+    return tuple(name for name in extent.names or () if like in str(name)) if like else None
+
+
 @model(f"{FRAME}.filter", params="items")
 def filter_columns(call: Invocation) -> Value:
     extent, given = table_of(call).extent, call.value("items")
-    wanted = names_in(given) if known_items(given) else None
+    wanted = names_in(given) if known_items(given) else _matching(call, extent)
     if not (wanted and extent.names) or len(call.given.values()) != 1:
         return PLAIN_DATA
     positions = [extent.names.index(name) for name in wanted if name in extent.names]

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from itertools import starmap
 from typing import Final, NamedTuple, TypeAlias
 
 from tf_lsp.inference.core.invocation import Invocation
@@ -70,12 +72,13 @@ class Extent(NamedTuple):
         if self == other or (self.width, self.names) != (other.width, other.names):
             return self if self == other else Extent()
         pairs = zip(self.cells or (), other.cells or (), strict=False)
-        cells = tuple(ours if ours == theirs else Column() for ours, theirs in pairs)
+        cells = tuple(starmap(Column.join, pairs))
         rows = self.rows if self.rows == other.rows else None
         return Extent(rows, self.width, self.names, cells=cells or None)
 
 
 _EXTENT: Final[StateKey[Extent]] = StateKey("extent", join=Extent.join, across_cells=True)
+_IS_A_VIEW: Final[StateKey[bool]] = StateKey("is a view", True, across_cells=True)
 
 
 class Table(Stateful, ArrayLike):
@@ -130,12 +133,50 @@ class Table(Stateful, ArrayLike):
         """A Series with as many rows."""
         return new_series(run, self.extent.rows, cells)
 
+    def one_of(self, heap: Heap, options: Sequence[Value]) -> Value | None:
+        tables = [x for x in options if isinstance(x, Table) and x.is_column == self.is_column]
+        if len(tables) < len(options):
+            return None
+        # A write through the result reaches only the cells that all options share.
+        memories = [{x.memory for x in each.extent.columns if x.memory} for each in tables]
+        if len({each.extent.names for each in tables}) > 1:
+            memories.append(set())
+        for memory in set.union(*memories) - set.intersection(*memories):
+            memory.forget_state(heap)
+        return ChosenTable(heap, tables)
+
     def describe(self) -> str:
         kind = self.type_names[0].removeprefix("pandas.")
         if not self.extent.cells:
             return kind
         shape = ", ".join("?" if count is None else str(count) for count in self.dims)
         return " ".join(filter(None, [kind, self.cells.dtype, f"[{shape}]"]))
+
+
+class ChosenTable(Table):
+    """One of these tables. It shows their later changes, and its own make them unknown."""
+
+    __slots__ = ("options",)
+    is_chosen = True
+
+    def __init__(self, heap: Heap, options: Sequence[Table]) -> None:
+        super().__init__(heap, Extent(), is_column=options[0].is_column)
+        self.options = options
+
+    @property
+    def extent(self) -> Extent:
+        if self.get(_IS_A_VIEW):
+            return reduce(Extent.join, (each.extent for each in self.options))
+        return super().extent
+
+    def parts(self) -> list[Value]:
+        return [*self.options, *super().parts()]
+
+    def change(self, run: Run, extent: Extent) -> None:
+        for each in self.options:
+            each.change(run, Extent())
+        run.set(self, _IS_A_VIEW, False)
+        super().change(run, extent)
 
 
 def new_series(run: Run, rows: int | None, cells: Column | None = None) -> Table:

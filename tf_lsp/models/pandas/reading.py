@@ -32,6 +32,7 @@ from tf_lsp.models.pandas.frames import (
     new_series,
     note_cells,
 )
+from tf_lsp.models.pandas.headers import is_plain_pattern
 from tf_lsp.models.python.files import encoding_of, path_to_read, writes
 
 _READ_EXCEL: Final = "pandas.read_excel"
@@ -48,6 +49,9 @@ _PLAIN_OPTIONS: Final = frozenset(
 _FOLLOWED_OPTIONS: Final = _PLAIN_OPTIONS | {
     *("filepath_or_buffer", "index_col", "na_values", "comment", "skipinitialspace"),
     *("delim_whitespace", "parse_dates", "low_memory", "engine", "io", "sheet_name"),
+    *("keep_default_na", "quotechar", "float_precision", "memory_map"),
+    # These count only in a file that we cannot read.
+    *("on_bad_lines", "error_bad_lines", "warn_bad_lines", "encoding_errors"),
 }
 
 
@@ -88,7 +92,7 @@ def _delimiter(call: Invocation) -> str | None:
         return None
     if given is None and not call.argument("sep"):
         return "\t" if call.is_a("pandas.read_table") else ","
-    if given is None or len(given) != 1:
+    if not given or (len(given) > 1 and not is_plain_pattern(given)):
         raise _Unread
     return given
 
@@ -106,6 +110,9 @@ def _reader(call: Invocation, path: Value) -> TableFile:
     # A number also stands for its other spellings.
     if encoding is None or any(str(each).lstrip("-")[:1].isdigit() for each in extra):
         raise _Unread
+    if _text(call, "quotechar") not in (None, '"'):
+        raise _Unread
+    has_defaults = not call.argument("keep_default_na") or _flag(call, "keep_default_na")
     reader = TableFile(
         _delimiter(call),
         has_header=has_header,
@@ -113,7 +120,7 @@ def _reader(call: Invocation, path: Value) -> TableFile:
         max_rows=_count(call, "nrows"),
         comment=_text(call, "comment"),
         skips_initial_space=_flag(call, "skipinitialspace"),
-        missing=_MISSING.union(map(str, extra)),
+        missing=frozenset([*map(str, extra), *(_MISSING if has_defaults else ())]),
         # pandas drops a byte order mark.
         encoding="utf-8-sig" if encoding.lower() in ("utf-8", "utf8") else encoding,
     )

@@ -18,7 +18,6 @@ from tf_lsp.inference.values.containers import (
     Dict,
     Entries,
     Entry,
-    Items,
     Sequence,
     SliceValue,
     known_items,
@@ -32,7 +31,6 @@ from tf_lsp.models.numpy.arrays import (
     StoredArray,
     as_array,
     length_of,
-    new_array,
     values_of,
 )
 from tf_lsp.models.numpy.columns import sliced_width
@@ -54,7 +52,7 @@ from tf_lsp.models.pandas.frames import (
     overwrite_cells,
     table_of,
 )
-from tf_lsp.syntax.mentions import Role, last_name
+from tf_lsp.syntax.mentions import Role
 from tf_lsp.syntax.nodes import Call, Compare, Display, Node
 from tf_lsp.syntax.tree import ancestors
 
@@ -105,50 +103,6 @@ def column_attribute(run: Run, table: Table, node: Node) -> Value | None:
     if extent.names is not None:
         return table.column(run, extent.by_name[name]) if name in extent.names else None
     return None if name in run.file_names.attributes else table.column(run)
-
-
-@attribute(f"{FRAME}.columns")
-def column_names(_run: Run, table: Table, _node: Node) -> Value:
-    names, width = table.extent.names, table.extent.width
-    if names and len(names) <= MAX_ITEMS:
-        return Sequence(INDEX, Items.of(map(Const, names)))
-    return Sequence(INDEX, Items.like(PLAIN_DATA, width)) if width else PLAIN_DATA
-
-
-@model(f"{FRAME}.keys", f"{FRAME}.__iter__")
-def keys(call: Invocation) -> Value:
-    return column_names(call.run, table_of(call), call.node) or PLAIN_DATA
-
-
-@model(f"{INDEX}.tolist", f"{INDEX}.to_list")
-def list_names(call: Invocation) -> Value:
-    return call.run.new_list(call.receiver_as(Sequence).items, call.node)
-
-
-@attribute(f"{INDEX}.*")
-def other_index_member(_run: Run, _index: Value, node: Node) -> Value | None:
-    is_modelled = last_name(node) in ("tolist", "to_list", "drop", "difference")
-    return None if is_modelled else PLAIN_DATA
-
-
-@model(f"{INDEX}.drop", f"{INDEX}.difference")
-def other_names(call: Invocation) -> Value:
-    names, gone = names_in(call.receiver_as(Sequence)), names_in(call.positional(0))
-    if names is None or gone is None or len(call.given.values()) > 1:
-        return PLAIN_DATA
-    left = [name for name in names if name not in gone]
-    if call.is_a(f"{INDEX}.difference"):
-        left.sort(key=lambda name: (isinstance(name, str), name))
-    return Sequence(INDEX, Items.of(map(Const, left)))
-
-
-@model(f"{INDEX}.__binary__")
-def compare_names(call: Invocation) -> Value:
-    names, other = names_in(call.positional(0)), name_of(call.positional(1))
-    if call.operator not in ("==", "!=") or not names or other is None:
-        return PLAIN_DATA
-    matches = [(name == other) == (call.operator == "==") for name in names]
-    return new_array(call, "bool", (len(names),), matches)
 
 
 def _require_columns(call: Invocation, extent: Extent, given: Argument) -> None:

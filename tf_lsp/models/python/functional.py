@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from functools import partial, reduce
 from math import prod
 from typing import Final
@@ -51,6 +52,9 @@ def product(call: Invocation) -> Value:
     columns = [items_of(call, each) for each in call.given.positional] * repeat
     lengths = [each.length for each in columns if each.length is not None]
     count = prod(lengths) if len(lengths) == len(columns) else None
+    if count and count <= limits.UNROLLED_ITEMS and all(each.values for each in columns):
+        rows = itertools.product(*(each.values or () for each in columns))
+        return Sequence("iterator", Items.of(map(tuple_of, rows)))
     row = tuple_of(call.run.common(each) for each in columns)
     return Sequence("iterator", Items.like(row, count if (count or 0) < 2**62 else None))
 

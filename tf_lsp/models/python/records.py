@@ -13,7 +13,7 @@ from tf_lsp.inference.core.run import Run
 from tf_lsp.inference.interpreter import attributes, classes
 from tf_lsp.inference.values.arguments import Arguments
 from tf_lsp.inference.values.base import NONE, UNKNOWN, Const, Unknown, Value, is_plain
-from tf_lsp.inference.values.containers import Entries, Entry, Items, Sequence
+from tf_lsp.inference.values.containers import NAMESPACE, Entries, Entry, Items, Sequence, tuple_of
 from tf_lsp.inference.values.nests import leaves
 from tf_lsp.inference.values.objects import Class, Descriptor, External, Instance
 from tf_lsp.syntax import nodes
@@ -124,6 +124,16 @@ def replace_fields(call: Invocation) -> Value:
         return call.unseen()
     kept = Arguments.of(call.node, **values).keywords
     return call.run.call(record.cls, Arguments((), {**kept, **call.given.keywords}), call.node)
+
+
+@model("dataclasses.fields", params="")
+def list_fields(call: Invocation) -> Value:
+    given = call.positional(0)
+    cls = given.cls if isinstance(given, Instance) and given.exact else given
+    if not (isinstance(cls, Class) and _is_dataclass(cls)):
+        return UNKNOWN
+    names = (Entry(Const("name"), Const(each)) for each in _field_names(cls))
+    return tuple_of(call.run.new_dict(Entries.of([x], complete=False), NAMESPACE) for x in names)
 
 
 @model("dataclasses.asdict", params="")

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Final, Literal, TypeAlias
 
+from tf_lsp.api.replacements.members import ARRAY_METHODS
 from tf_lsp.fixes.variables import reads_of, uses_of
 from tf_lsp.inference.analysis import Analysis
 from tf_lsp.inference.core.facts import MissingMember
@@ -17,6 +18,7 @@ from tf_lsp.inference.values.containers import Sequence
 from tf_lsp.inference.values.context import Mode
 from tf_lsp.inference.values.tensors import Array, Operation, Tensor
 from tf_lsp.models.keras.data.generators import Batches
+from tf_lsp.models.keras.layers.weights import KerasVariable
 from tf_lsp.models.keras.saving.exports import RESTORED
 from tf_lsp.models.keras.training.history import HISTORY
 from tf_lsp.models.numpy.mixups import OF_ARRAYS
@@ -34,6 +36,7 @@ Mixup: TypeAlias = Literal[
     "restored",
     "ndarray",
     "batches",
+    "weight",
 ]
 
 SIZE_READERS: Final = ("tf.TensorShape.__getitem__", "tf.TensorShape.__iter__")
@@ -50,6 +53,9 @@ def mixup_of(fact: MissingMember) -> Mixup | None:
         return "ndarray"
     if isinstance(owner, Batches):
         return "batches"
+    is_refused = fact.name not in (*ARRAY_METHODS, "T", "run", "get_shape", "set_shape")
+    if isinstance(owner, KerasVariable) and is_refused:
+        return "weight"
     if RESTORED in owner.type_names:
         return "restored"
     if HISTORY in owner.type_names:

@@ -27,6 +27,7 @@ _OTHER_KINDS = {
     "container": ("", "Make an array of it, or take the item that you mean"),
     "restored": ("restored SavedModel", "Call it or its `signatures`, or load it with Keras"),
     "ndarray": ("NumPy array", "Use it as it is"),
+    "weight": ("variable of Keras 3", "Its `value` is a `tf.Variable`, which has"),
     "batches": ("generator of batches", "Take a batch from it with `next`"),
 }
 

@@ -12,6 +12,7 @@ from tf_lsp.inference.core.facts import MissingKey
 from tf_lsp.inference.values.base import Const, is_plain
 from tf_lsp.inference.values.containers import Dict
 from tf_lsp.inference.values.nests import leaves, string_keys
+from tf_lsp.inference.values.tensors import Tensor
 from tf_lsp.rules.data._columns import some_names
 from tf_lsp.rules.findings import Finding, Severity
 from tf_lsp.rules.registry import rule
@@ -34,7 +35,8 @@ def missing_setting(fact: MissingKey) -> Iterator[Finding]:
     """The code asks a dict of settings, or a JSON, YAML or TOML file, for a key that it lacks.
 
     It is reported only where no undecided test stands before the look-up, since a file often has
-    just the keys of the options that it switches on. The fix corrects a near miss.
+    just the keys of the options that it switches on. A dict of tensors, such as a batch of a
+    dataset, is checked too. The fix corrects a near miss.
 
     Wrong on 2.22:
 
@@ -51,7 +53,8 @@ def missing_setting(fact: MissingKey) -> Iterator[Finding]:
     ```
     """
     names = string_keys(fact.owner) if isinstance(fact.owner, Dict) else None
-    if not names or not all(map(is_plain, leaves(fact.owner))):
+    is_of_tensors = all(isinstance(each, Tensor) for each in leaves(fact.owner))
+    if not names or not (is_of_tensors or all(map(is_plain, leaves(fact.owner)))):
         return
     if any(map(_may_be_skipped, (*fact.site.calls, fact.node))):
         return
@@ -65,7 +68,8 @@ def missing_setting(fact: MissingKey) -> Iterator[Finding]:
         for name in close
         if name.isidentifier()
     ]
-    message = f"These settings have no {quoted_name(fact.key)}. {advice}"
+    noun = "tensors" if is_of_tensors else "settings"
+    message = f"These {noun} have no {quoted_name(fact.key)}. {advice}"
     yield Finding(fact.node, message, fixes)
 
 

@@ -18,6 +18,7 @@ _CAUSES = {
     "assignment": "stores the value in a variable, and no gradient flows back; use the tensor",
     "op": "has no gradient, and the loss depends on the sources only through it",
     "order": "stands in the place of the sources; the loss comes first, and then the variables",
+    "empty": "is empty: the model was frozen, or not built yet, when its weights were listed",
     "nothing": "gives None: the tape saw no use of these sources in computing the target",
 }
 
@@ -32,6 +33,7 @@ def gradient_cut(fact: CutPath, analysis: Analysis) -> Iterator[Finding]:
     of the same meaning. Nor is there a way if the variables and the loss have changed places.
 
     There is no way at all to the weights of another model, or to a feature map from another pass.
+    A model that is frozen, or has not been built, lists no trainable weights.
 
     Wrong on 2.22:
 
@@ -64,7 +66,7 @@ def gradient_cut(fact: CutPath, analysis: Analysis) -> Iterator[Finding]:
         fact.cut,
         f"{quote(fact.cut)} {_CAUSES[fact.by]}",
         _fixes(fact.cut, analysis) if fact.by == "numpy" else [],
-        [Related(fact.node, "Every gradient here is None")] if fact.cut is not fact.node else [],
+        [Related(fact.node, "This gives no gradient")] if fact.cut is not fact.node else [],
     )
 
 

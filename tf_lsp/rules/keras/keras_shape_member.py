@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from tf_lsp.fixes import editing
 from tf_lsp.fixes.fix import Fix, Safety
 from tf_lsp.inference.core.facts import MissingMember
+from tf_lsp.models.keras.layers.weights import KerasVariable
 from tf_lsp.rules._detectors.members import mixup_of
 from tf_lsp.rules.findings import Finding, Severity
 from tf_lsp.rules.registry import rule
@@ -30,7 +31,7 @@ def keras_shape_member(fact: MissingMember) -> Iterator[Finding]:
     """A member of `TensorShape`, such as `as_list`, is used on a shape of Keras 3.
 
     In Keras 3 the `shape` of a KerasTensor, and the `input_shape` that `build` is given, are plain
-    tuples. A KerasTensor has neither `get_shape` nor `set_shape`.
+    tuples. Neither a KerasTensor nor a layer's weight has `get_shape` or `set_shape`.
 
     The fix uses `shape`, `list` or `len`.
 
@@ -57,6 +58,8 @@ def keras_shape_member(fact: MissingMember) -> Iterator[Finding]:
         **dict.fromkeys(("rank", "ndims"), f"len({owner.text})"),
     }.get(name)
     kind = "KerasTensor" if name.endswith("_shape") else "tuple"
+    if isinstance(fact.owner, KerasVariable):
+        kind = "variable of Keras"
     message = f"In Keras 3 {quote(owner)} is a {kind}, which has no `{name}`."
     if text is None:
         yield Finding(node.attr, message)

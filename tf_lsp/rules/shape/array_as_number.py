@@ -18,15 +18,17 @@ from tf_lsp.rules.wording import quote
     tracebacks=(
         r"unsupported format string passed to (numpy\.ndarray|\w*Variable)\.__format__",
         r"only (length-1|size-1|0-dimensional) arrays can be converted to Python scalars",
+        r"only integer scalar arrays can be converted to a scalar index",
         r"type numpy\.ndarray doesn't define __round__",
     ),
 )
 def array_as_number(use: ValueUse, analysis: Analysis) -> Iterator[Finding]:
-    """An array, an eager tensor or a variable is formatted or converted as one number.
+    """An array, an eager tensor or a variable is used where Python needs one number.
 
     A loss function gives one value for each example, and `predict` one row for each. Take the mean,
-    or pick an element. A format such as `.3f` refuses even an array with a single element, and any
-    variable. `float`, `int` and `%f` refuse a single element from NumPy 2.4 on, which is a warning.
+    or pick an element. A list's index and a format such as `.3f` refuse even an array with a single
+    element, and a format any variable. `float`, `int` and `%f` refuse a single element from
+    NumPy 2.4 on, which is a warning.
 
     Wrong on 2.22:
 
@@ -55,7 +57,8 @@ def array_as_number(use: ValueUse, analysis: Analysis) -> Iterator[Finding]:
     if isinstance(x, Tensor) and set(sizes) == {1}:
         advice = "Use `tf.squeeze`"
     claim = f"{name} has shape {format_shape(x.shape)}, and {need}"
-    if is_format or use.detail == "round" or any((each or 0) > 1 for each in sizes):
+    is_strict = is_format or use.how == "index" or use.detail == "round"
+    if is_strict or any((each or 0) > 1 for each in sizes):
         yield Finding(use.node, f"{claim}. {advice}")
     elif analysis.api.release.tensorflow in behaviours.NUMPY_CONVERTS_ONLY_SCALARS:
         yield Finding(use.node, f"{claim} from NumPy 2.4 on. {advice}", severity=Severity.WARNING)
@@ -64,6 +67,8 @@ def array_as_number(use: ValueUse, analysis: Analysis) -> Iterator[Finding]:
 def _need(use: ValueUse) -> str | None:
     if use.how == "operand" and use.detail in ("int", "float", "round"):
         return f"`{use.detail}` needs a scalar"
+    if use.how == "index" and use.other and use.other.type_names in (("list",), ("tuple",)):
+        return f"a position in a {use.other.type_names[0]} must be a scalar"
     is_numeric = use.how == "format" and use.detail.endswith(tuple("defgEG%"))
     return f"the format `{use.detail}` needs a scalar" if is_numeric else None
 

@@ -6,7 +6,7 @@ from typing import Final
 
 from tf_lsp.inference.core.invocation import Invocation
 from tf_lsp.inference.shapes.partial import Shape
-from tf_lsp.inference.values.base import Const, Unknown, Value
+from tf_lsp.inference.values.base import Const, Unknown, Value, is_plain
 from tf_lsp.inference.values.heap import UNSET
 from tf_lsp.inference.values.nests import leaves
 from tf_lsp.inference.values.objects import Instance
@@ -16,12 +16,27 @@ from tf_lsp.models.keras.structure import BUILT, MODEL, is_layer, layers_of
 from tf_lsp.models.tensorflow.v1.graph.resources import new_resource, register_variable
 
 _MAX_NESTING: Final = 8
+# Some others make their weights in the constructor.
+_BUILT_BY_THE_FIRST_CALL: Final = tuple(
+    f"keras.layers.{name}"
+    for name in (
+        *("Dense", "Conv1D", "Conv2D", "Conv2DTranspose", "Embedding", "LSTM", "GRU", "Flatten"),
+        *("BatchNormalization", "LayerNormalization", "Dropout", "Activation", "MaxPooling2D"),
+    )
+)
 # One stand-in for all the weights of a built-in layer, or what a subclass's `add_weight` made.
 WEIGHTS: StateKey[tuple[Tensor, ...]] = StateKey("weights", (), forget=keep, across_cells=True)
 
 
+class KerasVariable(Tensor):
+    """A variable of Keras 3 on TensorFlow. It lacks many members of `tf.Variable`."""
+
+    __slots__ = ()
+
+
 def new_weight(call: Invocation, dtype: str | None, shape: Shape, *, trainable: bool) -> Tensor:
-    weight = Tensor(dtype, shape, "variable", Operation(call.run.heap, call, ()), call.mode)
+    kind = KerasVariable if call.keras3 else Tensor
+    weight = kind(dtype, shape, "variable", Operation(call.run.heap, call, ()), call.mode)
     resource = new_resource(
         call.run, "global", trainable=trainable, managed=True, by_keras=True, implicit=shape is None
     )
@@ -60,6 +75,18 @@ def variables_of(layer: Instance, depth: int = _MAX_NESTING) -> tuple[Tensor, ..
         elif isinstance(member, Instance) or (isinstance(member, Unknown) and not member.inert):
             return None
     return tuple(dict.fromkeys(found))
+
+
+def is_still_weightless(layer: Instance, depth: int = _MAX_NESTING) -> bool:
+    """Whether neither it nor anything that it holds has made a weight."""
+    members = members_of(layer)
+    if layer.get(BUILT) is not False or layer.get(WEIGHTS) != () or members is None or not depth:
+        return False
+    is_plain_kind = layer.cls or layer.is_a(MODEL, *_BUILT_BY_THE_FIRST_CALL)
+    return bool(is_plain_kind) and all(
+        is_still_weightless(each, depth - 1) if is_layer(each) else is_plain(each)
+        for each in members
+    )
 
 
 def is_trainable(layer: Instance) -> bool | None:

@@ -185,4 +185,4 @@ class Unrecorded(NoGradient):
 
 class CutPath(NoGradient):
     cut: Node
-    by: Literal["numpy", "variable", "assignment", "op", "nothing", "order"]
+    by: Literal["numpy", "variable", "assignment", "op", "nothing", "order", "empty"]

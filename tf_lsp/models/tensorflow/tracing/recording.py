@@ -92,6 +92,8 @@ def require_gradient(call: Invocation, tape: Instance) -> None:
     if argument is None:
         return
     sources = argument.value
+    if isinstance(sources, WeightList) and sources.variables == ():
+        call.fail(facts.CutPath(call.node, call, tape, argument.node, "empty"))
     if tape.get(WATCHED) is not None:  # or else `watch` has refused it already
         require_tensors(call, argument)
     if (
@@ -287,8 +289,8 @@ class WeightList(Sequence):
 
     __slots__ = ("variables",)
 
-    def __init__(self, variables: tuple[Tensor, ...] | None) -> None:
-        super().__init__("list", Items.like(Tensor(kind="variable")))
+    def __init__(self, variables: tuple[Tensor, ...] | None, each: Tensor) -> None:
+        super().__init__("list", Items.like(each))
         self.variables = variables
 
     def frozen(self, depth: int = 4) -> Value:
