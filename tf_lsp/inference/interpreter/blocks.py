@@ -248,6 +248,11 @@ def _enter_handler(run: Run, handler: nodes.Handler) -> None:
 
 
 def _raises_again(handler: nodes.Handler) -> bool:
+    """Or ends the program with the status of a failure."""
+    match handler.body[-1:]:
+        case (nodes.ExprStmt(value=nodes.Call(func=callee, args=(nodes.Arg(value=status),))),):
+            is_failure = isinstance(status, nodes.Constant) and bool(status.value)
+            return is_failure and dotted_name(callee) in ("sys.exit", "exit")
     return bool(handler.body) and isinstance(handler.body[-1], nodes.Raise)
 
 

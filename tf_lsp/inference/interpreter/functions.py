@@ -30,6 +30,7 @@ from tf_lsp.inference.values.containers import (
 )
 from tf_lsp.inference.values.objects import BoundMethod, Function, Opaque
 from tf_lsp.inference.values.scopes import Scope, summary_of
+from tf_lsp.inference.values.text import PathObject
 from tf_lsp.syntax import nodes
 
 _PARAMETER = Unknown("a parameter")
@@ -116,7 +117,8 @@ def call_function(run: Run, function: Function, arguments: Arguments, node: node
         return result
     # Its body runs later, in a state that is not known now.
     scope = run.reuse.scope_for(run, function, summary)
-    held = [function, *arguments.values()]
+    # A path is not handed to unseen code, since the body is followed.
+    held = [function, *(x for x in arguments.values() if not isinstance(x, Const | PathObject))]
     position = run.heap.fork()
     run.unseen(node, held, containers=False)
     yields = _enter(run, function, scope, arguments, binding, node).yields

@@ -20,6 +20,10 @@ from tf_lsp.syntax.mentions import called_name
 from tf_lsp.syntax.tree import children, dotted_name, walk
 
 _FAILURE_WORDS: Final = re.compile(r"assert_?\w*raises|^raises$|expectedFailure", re.IGNORECASE)
+_OF_VALUES: Final = frozenset(
+    {"max", "min", "mean", "sum", "std", "isnan", "isinf", "isfinite", "is_nan", "is_inf"}
+    | {"reduce_max", "reduce_min", "reduce_mean", "reduce_sum"}
+)
 _TYPE_TESTS: Final = frozenset({"isinstance", "hasattr", "getattr", "type", "callable"})
 
 
@@ -63,13 +67,27 @@ def narrow(run: Run, test: nodes.Node) -> list[tuple[Cell[Value], Value]]:
             continue  # a named shape holds in both branches
         if by_type if is_object else is_data:
             stand_in: Value = Unknown("examined by a test that could go either way")
-            if isinstance(old, Array) and _has_rows(old) and _only_counts_rows(test, subject):
+            if type(old) is Tensor and old.contents is None and _only_reads_values(test, subject):
+                continue
+            if isinstance(old, Array) and old.shape and _only_reads_values(test, subject):
+                stand_in = Array(old.dtype, old.shape, old.origin)
+            elif isinstance(old, Array) and _has_rows(old) and _only_counts_rows(test, subject):
                 stand_in = old.with_rows(None)
             if is_object:
                 run.forget(old)
             run.heap.write(cell, stand_in)
             hidden.append((cell, old))
     return hidden
+
+
+def _only_reads_values(test: nodes.Node, subject: nodes.Node) -> bool:
+    """Whether the test asks about an array's elements alone, as `x.max() > 1` does."""
+    name, parts = dotted_name(subject), list(walk(test))
+    calls = (x for x in parts if isinstance(x, nodes.Call) and called_name(x) in _OF_VALUES)
+    read = {
+        each.args[0].value if each.args else getattr(each.func, "value", None) for each in calls
+    }
+    return all(each in read for each in parts if dotted_name(each) == name)
 
 
 def _has_rows(array: Array) -> bool:

@@ -8,9 +8,9 @@ from typing import Final
 from tf_lsp.inference.core.invocation import Invocation
 from tf_lsp.inference.core.registry import attribute, model
 from tf_lsp.inference.core.run import Run
-from tf_lsp.inference.values.base import PLAIN_DATA, Value, as_str
+from tf_lsp.inference.values.base import PLAIN_DATA, Value, as_str, is_none
 from tf_lsp.inference.values.containers import known_items
-from tf_lsp.models.numpy.dtypes import REAL_KINDS, kind_of
+from tf_lsp.inference.values.objects import External
 from tf_lsp.models.numpy.grids import DATES, Column
 from tf_lsp.models.pandas.frames import (
     FRAME,
@@ -27,6 +27,11 @@ from tf_lsp.syntax.mentions import last_name
 from tf_lsp.syntax.nodes import Node
 
 _DATES: Final = "pandas.DatetimeProperties"
+_OF_FILES: Final = frozenset({"int64", "float64", "bool", "string"})
+_SELECTED: Final = {
+    **{name: (name,) for name in ("int64", "float64", "bool")},
+    **{"number": ("int64", "float64"), "object": ("string",)},
+}
 _NUMBERED_PARTS: Final = (
     *("year", "quarter", "month", "day", "hour", "minute", "second"),
     *("dayofweek", "day_of_week", "weekday", "dayofyear", "day_of_year"),
@@ -86,12 +91,23 @@ def filter_columns(call: Invocation) -> Value:
     return Table(call.run.heap, extent.at(positions))
 
 
+def _dtypes_named(given: Value) -> set[str] | None:
+    """Those that a file can give a column, among what one option of `select_dtypes` names."""
+    items = () if is_none(given) else known_items(given) or (given,)
+    names = [x.path.rpartition(".")[2] if isinstance(x, External) else as_str(x) for x in items]
+    # Whether "string" alone picks texts depends on the release.
+    spare = {"category", "string"} if "object" in names else {"category"}
+    groups = [_SELECTED.get(name or "", ()) for name in names if name not in spare]
+    return {dtype for group in groups for dtype in group} if all(groups) else None
+
+
 @model(f"{FRAME}.select_dtypes", params="include exclude")
 def select_by_dtype(call: Invocation) -> Value:
-    extent, given = table_of(call).extent, call.value("include")
-    kinds = [as_str(each) for each in known_items(given) or (given,)]
-    is_typed = extent.cells and all(each.dtype for each in extent.columns)
-    if kinds != ["number"] or not is_typed or not call.is_none("exclude"):
+    extent = table_of(call).extent
+    included, excluded = (_dtypes_named(call.value(name)) for name in ("include", "exclude"))
+    is_typed = extent.cells and all(each.dtype in _OF_FILES for each in extent.columns)
+    if included is None or excluded is None or not is_typed:
         return Table(call.run.heap, Extent(extent.rows))
-    numeric = [n for n, each in enumerate(extent.columns) if kind_of(each.dtype) in REAL_KINDS]
-    return Table(call.run.heap, extent.at(numeric))
+    kept = (_OF_FILES if call.is_none("include") else included) - excluded
+    places = [n for n, each in enumerate(extent.columns) if each.dtype in kept]
+    return Table(call.run.heap, extent.at(places) if places else Extent(extent.rows))

@@ -13,7 +13,7 @@ from tf_lsp.inference.core.invocation import Invocation
 from tf_lsp.inference.core.registry import model
 from tf_lsp.inference.shapes.partial import Sized, size
 from tf_lsp.inference.values.base import PLAIN_DATA, UNKNOWN, Value
-from tf_lsp.inference.values.containers import Dict, List, known_items
+from tf_lsp.inference.values.containers import Dict, Items, List, Sequence, known_items
 from tf_lsp.inference.values.layouts import layout_of
 from tf_lsp.inference.values.tensors import Array
 from tf_lsp.inference.values.text import ending, path_text
@@ -34,6 +34,8 @@ from tf_lsp.models.pandas.frames import (
 )
 from tf_lsp.models.pandas.headers import is_plain_pattern
 from tf_lsp.models.python.files import encoding_of, path_to_read, writes
+from tf_lsp.syntax.nodes import For
+from tf_lsp.syntax.tree import parent
 
 _READ_EXCEL: Final = "pandas.read_excel"
 _READ_JSON: Final = "pandas.read_json"
@@ -49,7 +51,7 @@ _PLAIN_OPTIONS: Final = frozenset(
 _FOLLOWED_OPTIONS: Final = _PLAIN_OPTIONS | {
     *("filepath_or_buffer", "index_col", "na_values", "comment", "skipinitialspace"),
     *("delim_whitespace", "parse_dates", "low_memory", "engine", "io", "sheet_name"),
-    *("keep_default_na", "quotechar", "float_precision", "memory_map"),
+    *("keep_default_na", "quotechar", "float_precision", "memory_map", "chunksize"),
     # These count only in a file that we cannot read.
     *("on_bad_lines", "error_bad_lines", "warn_bad_lines", "encoding_errors"),
 }
@@ -213,16 +215,21 @@ def read_table(call: Invocation) -> Value:
     path = path_to_read(call.run, call.value("filepath_or_buffer", "io"))
     if call.argument("sheet_name") and name_of(call.value("sheet_name")) is None:
         return PLAIN_DATA  # several sheets come as a dict
-    if call.given.is_open or options & {"chunksize", "iterator", "squeeze"}:
+    is_chunked = (call.integer("chunksize") or 0) > 0 and isinstance(parent(call.node), For)
+    if call.given.is_open or (options & {"chunksize", "iterator", "squeeze"} and not is_chunked):
         return PLAIN_DATA
     if call.items("header"):  # several rows of names make groups of columns
         return PLAIN_DATA
     if "converters" in options:
         note_cells(call, UNKNOWN)
     try:
-        return Table(call.run.heap, _read(call, path))
+        extent = _read(call, path)
     except _Unread:
-        return Table(call.run.heap, _named_in_call(call))
+        extent = _named_in_call(call)
+    if is_chunked:
+        chunk = Table(call.run.heap, Extent(None, extent.width, extent.names))
+        return Sequence("generator", Items.like(chunk))
+    return Table(call.run.heap, extent)
 
 
 @model(_READ_JSON, params="path_or_buf")

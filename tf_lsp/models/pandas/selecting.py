@@ -346,6 +346,19 @@ def set_columns(call: Invocation) -> Value:
     return NONE
 
 
+@model(f"{FRAME}.insert", params="loc column value")
+def insert(call: Invocation) -> Value:
+    table, place, name = table_of(call), call.integer("loc"), name_of(call.value("column"))
+    extent, columns = table.extent, list(table.extent.by_name.items())
+    if place is None or place < 0 or name is None or not extent.cells or not columns:
+        return change(call)
+    note_cells(call, call.value("value"))
+    cells = stored_cells(call, call.value("value"), extent.rows)
+    columns.insert(place, (name, cells._replace(name=str(name))))
+    table.change(call.run, Extent.of(extent.rows, columns))
+    return NONE
+
+
 @model(f"{FRAME}.assign")
 def assign(call: Invocation) -> Value:
     extent = table_of(call).extent
@@ -370,6 +383,12 @@ def set_cells(call: Invocation) -> Value:
     locator, index = call.receiver_as(Locator), call.positional(0)
     parts = (known_items(index) if index.type_names == ("tuple",) else None) or ()
     columns, name = locator.table.extent.by_name, name_of(parts[-1]) if parts else None
+    is_whole = bool(parts) and isinstance(parts[0], SliceValue) and parts[0].known() == slice(None)
+    if locator.by_name and is_whole and columns and name is not None and name not in columns:
+        note_cells(call, call.positional(1))
+        extent = Extent.of(locator.table.extent.rows, [*columns.items(), (name, Column())])
+        locator.table.change(call.run, extent)
+        return NONE
     # A single label may add a row.
     if not locator.by_name or name is None or name not in columns or not _picks_rows(parts[0]):
         return change(call)
@@ -387,7 +406,7 @@ def pipe(call: Invocation) -> Value:
     return call.run.call(call.positional(0), given.prepend(table_of(call), call.node), call.node)
 
 
-@model(*both("insert update"), *(f"{SERIES}.{x}" for x in ("pop", "__setitem__", "__setattr__")))
+@model(*both("update"), *(f"{SERIES}.{x}" for x in ("pop", "__setitem__", "__setattr__")))
 def change(call: Invocation) -> Value:
     if isinstance(call.receiver, Table):
         journal.alter(call.receiver, "label", None)

@@ -67,7 +67,7 @@ def convolution(
         return Applied(None)
     x = call.rank(call.static_rank(x), count + 2)
     if x.is_tensor:
-        call.allow(x, FLOATS)
+        call.allow(x, FLOATS | {"int32"} if call.version.is_2x else FLOATS)
     require_size(call, x, window.channel_axis)
     shape = spread(x, window, filters) if transposed else slid(call, x, window, filters)
     is_dilated = any(rate != 1 for rate in window.dilations)
