@@ -177,12 +177,12 @@ layers.Conv2D(4, 3)(Input((1, 8, 8)))  # is: KerasTensor float32 (?, 4, 6, 6)
     )
 
 
-def test_a_mixed_precision_policy_hides_the_dtype():
+def test_layers_compute_in_the_dtype_of_a_mixed_policy():
     check(
         IMPORTS
         + """
 tf.keras.mixed_precision.set_global_policy("mixed_float16")
-layers.Dense(4)(Input((8,)))  # is: KerasTensor (?, 4)
+layers.Dense(4)(Input((8,)))  # is: KerasTensor float16 (?, 4)
 """
     )
 

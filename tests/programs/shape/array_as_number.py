@@ -13,6 +13,6 @@ print("%.3f" % losses)  # finds: array-as-number
 print(float(losses.numpy()))  # finds: array-as-number
 print(round(prices[0], 2))  # finds: array-as-number
 print(f"{best:.2f}")  # finds: array-as-number
-print(["cheap", "dear"][prices.argmax(1)])  # finds: array-as-number
+print(["cheap", "dear"][np.zeros(3, int)])  # finds: array-as-number
 print(float(prices[0]))
 #           ^^^^^^^^^ array-as-number: from NumPy 2.4 on
