@@ -14,7 +14,7 @@ from tf_lsp.syntax import nodes
 
 _PACKAGE: Final = "tensorflow_addons"
 _OFFERED: Final = {
-    "activations": "gelu mish",
+    "activations": "gelu mish sparsemax",
     "image": "rotate transform translate",
     "layers": "GELU GroupNormalization InstanceNormalization StochasticDepth",
     "metrics": "F1Score FBetaScore",

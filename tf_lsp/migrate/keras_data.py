@@ -35,7 +35,7 @@ def update_data(route: Route, names: Names) -> Changes:
         for call in _model_calls(receivers, file.source):
             fed |= {called_name(written_as(arg.value)) for arg in call.args}
             edits = [*_as_arrays(route, names, file, call, reads_text=reads_text)]
-            edits += _whole_steps(route, flows, file, call)
+            edits += _whole_steps(route, names, flows, file, call)
             if not call.func.text.endswith("_on_batch"):
                 edits += _as_tuples(route, names, file, call, hides_lists=hides_lists)
             way_out = "give it arrays, and whole numbers of steps"
@@ -181,7 +181,7 @@ def _as_tuples(
                 yield wrapped(route, file, given, "keras2_models.unlabelled")
             continue
         returned = (x.value for x in results if isinstance(x, nodes.Return) and x.value)
-        if hides_lists or any(called_name(written_as(x)) == "zip" for x in (made, *returned)):
+        if hides_lists or any(written_as(x).text.startswith("zip(") for x in (made, *returned)):
             yield wrapped(route, file, given, "keras2_models.tuples")
 
 
@@ -206,7 +206,7 @@ def _is_inputs(node: nodes.Node) -> bool:
 
 
 def _whole_steps(
-    route: Route, flows: Flows, file: FileBindings, call: nodes.Call
+    route: Route, names: Names, flows: Flows, file: FileBindings, call: nodes.Call
 ) -> Iterator[list[nodes.Edit]]:
     """Keras 2 went on while the step was below the count."""
     for arg in call.args:
@@ -216,8 +216,11 @@ def _whole_steps(
         called = [each.func.text for each in values if isinstance(each, nodes.Call)]
         if any(name in ("np.ceil", "np.floor", "numpy.ceil") for name in called):
             yield editing.wrap(arg.value, "int(", ")")
+            continue
         is_ratio = any(isinstance(each, nodes.BinOp) and each.op == "/" for each in values)
-        is_ratio |= flows.may_be_fraction(arg.value) and not flows.may_be_none(arg.value)
+        is_float = any("float" in each for each in names.receivers.traits(arg.value))
+        if called_name(arg.value) not in ("int", "ceil") and not flows.may_be_none(arg.value):
+            is_ratio |= is_float or flows.may_be_fraction(arg.value)
         if is_ratio and (ceil := spell_path(route, file, arg, "math.ceil")):
             yield [*editing.wrap(arg.value, f"{ceil.text}(", ")"), *ceil.edits]
 

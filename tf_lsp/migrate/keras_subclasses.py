@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from tf_lsp.fixes import editing
+from tf_lsp.fixes.places import is_stored
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.receivers import CALLBACK, LAYER, MODEL, SEQUENCE, Kind
 from tf_lsp.migrate.renaming import Changes, change
@@ -36,9 +37,10 @@ def _freed_attributes(names: Names, cls: nodes.Stmt) -> Iterator[list[nodes.Edit
     for kind, name in _READ_ONLY:
         if not isinstance(cls, nodes.ClassDef) or not names.receivers.derives_from(cls, kind):
             continue
-        stored = {x for each in walk(cls) if isinstance(each, nodes.Assign) for x in _targets(each)}
+        stored = {x.text for x in walk(cls) if isinstance(x, nodes.Attribute) and is_stored(x)}
         methods = [each for each in cls.body if isinstance(each, nodes.FunctionDef)]
-        if f"self.{name}" in stored and name not in (*stored, *(x.name.id for x in methods)):
+        own = (x for each in cls.body if isinstance(each, nodes.Assign) for x in _targets(each))
+        if f"self.{name}" in stored and name not in (*own, *(x.name.id for x in methods)):
             line = f"{name} = None  # Keras 3 has a property of this name\n"
             yield editing.insert_statement_before(methods[0], line)
 

@@ -11,6 +11,8 @@ from tf_lsp.migrate.flows import Flows
 from tf_lsp.migrate.keras3.calls import argument_of, keywords_of, library_calls, wrapped
 from tf_lsp.migrate.keras3.layers import makes_own_layer
 from tf_lsp.migrate.names import Names
+from tf_lsp.migrate.past import subclass_of
+from tf_lsp.migrate.receivers import LAYER
 from tf_lsp.migrate.renaming import Changes, change
 from tf_lsp.migrate.route import Route
 from tf_lsp.names.bindings import FileBindings
@@ -19,6 +21,7 @@ from tf_lsp.syntax.mentions import called_name
 from tf_lsp.syntax.tree import walk
 
 _HELPER: Final = "without_slashes"
+_LIKE_A_LAYER: Final = re.compile(r"(?i)^(self\.)?\w*(layer|norm|conv|block|pool|act)\w*$")
 _SLASHED: Final = r"""\b(name|prefix|scope)\s*=\s*f?["'][\w{}%-]*/[^"'\n.]*["']"""
 
 
@@ -45,8 +48,17 @@ def _names_given(names: Names, file: FileBindings) -> Iterator[nodes.Node]:
         if callee == "get_layer":
             given = argument_of(call, 0, "name")
         is_made = call in of_keras or callee in ("get_layer", "add_weight", "__init__")
-        if given and (is_made or makes_own_layer(names, call)):
+        if given and (is_made or _may_make_layer(names, call)):
             yield given.value
+
+
+def _may_make_layer(names: Names, call: nodes.Call) -> bool:
+    """The class may be held in a variable."""
+    if any(seen := names.receivers.traits(call.func)):
+        return any(subclass_of(LAYER.classes[0]) in each for each in seen)
+    callee = called_name(call) or ""
+    is_held = callee not in names.receivers.defined and _LIKE_A_LAYER.search(call.func.text)
+    return bool(is_held) or makes_own_layer(names, call)
 
 
 def _respelled(name: nodes.Node) -> Iterator[nodes.Edit]:

@@ -65,11 +65,9 @@ def _methods(route: Route, names: Names, file: FileBindings) -> Iterator[list[no
 
 
 def _is_likely_model(names: Names, method: nodes.Attribute) -> bool:
-    """For a member that Keras 3 would not serve, and that no class of the project may."""
-    verdict = names.receivers.is_a(method.value, MODEL)
-    if verdict is None and method.attr.id == "reset_states":
-        return names.receivers.may_be(method.value, MODEL)
-    return names.receivers.proves(method, MODEL, f"call `keras2_models.{method.attr.id}`")
+    """The helpers leave any other object to its own method."""
+    is_own = any(defining(method.attr.id) in x for x in names.receivers.traits(method.value))
+    return not is_own and names.receivers.may_be(method.value, MODEL)
 
 
 def _ends(route: Route, names: Names, file: FileBindings) -> Iterator[list[nodes.Edit]]:

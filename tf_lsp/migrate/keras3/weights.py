@@ -108,6 +108,9 @@ def _method_around(node: nodes.Node) -> str | None:
 def name_weight_arguments(names: Names) -> Changes:
     """`add_weight` began with the name, and now begins with the shape."""
     for draft, file in names.files.items():
+        for call, method in method_calls(file, "add_variable"):
+            if _layer_around(names, call) and "add_variable" not in names.receivers.defined:
+                yield draft, change([editing.replace(method.attr, "add_weight")])
         for call, _ in method_calls(file, "add_weight"):
             given = positional_of(call)
             if not given or not _layer_around(names, call) or any(x.star == "*" for x in call.args):
