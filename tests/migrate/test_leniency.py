@@ -3,11 +3,13 @@
 import pytest
 
 from tests.migrate.test_engine import TF, ported
+from tf_lsp.migrate.report import report_text
 
 START = f"{TF}from tensorflow.keras import layers\n"
 OLD = "import keras\nfrom keras import backend as K\n"
 ADDONS = f"{TF}import tensorflow_addons as tfa\n"
 LAYER = "class L({}.Layer):\n    def build(self, input_shape):\n        "
+CALL = "class L(layers.Layer):\n    {}def call(self, x):\n        "
 STEP = "def step(model, g):\n    "
 
 
@@ -31,6 +33,16 @@ STEP = "def step(model, g):\n    "
             f"layers.ReLU()\n{STEP}adam.apply_gradients(zip(g, model.weights))",
             "keras2_optimizers.apply_gradients(adam, zip(",
         ),
+        (
+            f"{CALL}return x".format("@tf.function\n    "),
+            "    @keras2_layers.traced_once_built\n    @tf.f",
+        ),
+        (
+            f"{CALL}self.d = layers.Dense(1)".format(""),
+            "@keras2_layers.making_layers\n    def call",
+        ),
+        ("x = layers.Input((None, None, 3))\ntf.shape(x)[1:3]", "(tf.shape)(x)[1:3,]"),
+        ("def f(norm_layer, p): norm_layer(name=f'{p}/a')\nlayers.ReLU()", "f'{p}_a'"),
         ("layers.Dense(2, name='a/b')\nm.load_weights(p, by_name=True)", "name='a_b'"),
     ],
 )
@@ -93,3 +105,24 @@ def test_other_addons_are_listed(use):
     migration, text = ported(f"{ADDONS}{use}\n", "2.10")
     assert text == f"{ADDONS}{use}\n"
     assert "`tensorflow_addons` cannot be imported" in migration.leftovers[0].cause
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        ("layer.kernel = 2 * v", "kernel cannot be replaced"),
+        ("average = tf.train.ExponentialMovingAverage(0.9), m.variables", "no variables of"),
+        ("layers.Input((2,)), m.predict({'input_1': x})", "inputs are named otherwise"),
+        (LAYER.format("layers") + "self._trainable_weights += w", "lists of weights"),
+    ],
+)
+def test_what_has_no_port_keeps_keras_2(code, words):
+    migration, _ = ported(f"{START}layers.ReLU()\n{code}\n", "2.10")
+    assert "keeps Keras 2" in migration.route
+    assert words in report_text(migration)
+
+
+def test_a_name_that_the_old_release_lacks_too_is_worded_so():
+    report = report_text(ported(f"{TF}def f(x): tf.array_ops.transpose(x)\n")[0])
+    assert "1.15 lacks it too" in report
+    assert "relies on" not in report

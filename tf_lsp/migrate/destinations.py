@@ -7,8 +7,16 @@ from functools import lru_cache
 from typing import Final, NamedTuple
 
 from tf_lsp.api import behaviours
+from tf_lsp.api.index import load_api
 from tf_lsp.api.replacements.forms import FUNCTION_FORMS, Form
-from tf_lsp.api.replacements.lookup import V1, Likeness, is_within, replacements_for, usable
+from tf_lsp.api.replacements.lookup import (
+    V1,
+    Likeness,
+    advice_for,
+    is_within,
+    replacements_for,
+    usable,
+)
 from tf_lsp.api.symbols import Missing
 from tf_lsp.migrate.helpers import HELPERS, HOMES, helper_names
 from tf_lsp.migrate.route import Route, public_name
@@ -125,6 +133,17 @@ def is_available(route: Route, path: str) -> bool:
     if is_within(path, _TF_KERAS_SOURCE):
         return route.legacy_keras
     return _exists(route, path.removesuffix(".*"))
+
+
+def was_absent(route: Route, path: str) -> bool:
+    """Whether the old release has no such name of TensorFlow either, and none is known for it."""
+    name = public_name(path)
+    if not name.startswith("tf.") or is_within(name, "tf.contrib", "tf.examples", "tf.python"):
+        return False
+    old, path = load_api(route.source), f"tensorflow{name[2:]}"
+    likenesses = (each.likeness for each in replacements_for(route.api, path))
+    is_known = advice_for(route.api, path) or any(each < Likeness.SIMILAR for each in likenesses)
+    return old.lookup(path) is Missing.ABSENT and not (old.can_import(path) or is_known)
 
 
 def _exists(route: Route, path: str) -> bool:

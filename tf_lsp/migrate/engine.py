@@ -267,6 +267,7 @@ class _Attempt:
             self._step(partial(layers.build_inner_layers, route))
             self._step(partial(layers.pass_masks_on, route))
             self._step(partial(layers.keep_frozen_normalization, route))
+            self._step(partial(autograph.port_calls, route))
             self._step(partial(autograph.convert_traced_code, route))
             self._step(partial(weights.hand_values_to_backend, route))
             self._step(partial(steps.keep_own_logs, route))

@@ -94,8 +94,25 @@ SINCE_KERAS_2: Final = (
     Hazard("optimizers have no `decay`", r"\._decayed_lr\b", r"\bdecay\s*=|def _decayed_lr"),
     Hazard(
         "weights are no variables of TensorFlow",
-        r"\.(ref|read_value|value|experimental_ref)\(\)|\btrain\.ExponentialMovingAverage\(",
-        r"\.trainable_(variables|weights)\b",
+        r"\.(ref|read_value|value|experimental_ref)\(\)"
+        r"|\b(train\.(ExponentialMovingAverage|\w+Optimizer)|v1\.assign\w*)\(",
+        r"\.(trainable_)?variables\b|\.trainable_weights\b",
+    ),
+    Hazard(
+        "a layer's kernel cannot be replaced",
+        r"(?<!self)\.kernel\s*=[^=]|class \w+\([\w.]*(Dense|Conv\w+D|Embedding)\):"
+        r"(?s:(?!\nclass ).)*?self\.(kernel|embeddings)\s*=[^=]",
+        r"keras",
+    ),
+    Hazard(
+        "layers have no lists of weights to add to",
+        r"self\.(_?(non_)?trainable_weights\s*\+=|_(non_)?trainable_weights\.(append|extend))",
+    ),
+    Hazard("a cell's `state_size` holds numbers alone", r"\.state_size\s*=.*TensorShape"),
+    Hazard(
+        "inputs are named otherwise",
+        r"""["']input_\d+["']\s*:|get_layer\(["']input_\d+["']""",
+        r"Input\((?![^\n]*name)|input_shape|applications",
     ),
     Hazard(
         "a model class cannot be written as a SavedModel without a signature",

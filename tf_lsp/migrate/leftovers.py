@@ -10,7 +10,7 @@ from tf_lsp.api import behaviours
 from tf_lsp.api.index import load_api
 from tf_lsp.api.replacements.lookup import V1, advice_for, is_within, short
 from tf_lsp.check.diagnostics import Diagnostic
-from tf_lsp.migrate.destinations import is_available
+from tf_lsp.migrate.destinations import is_available, was_absent
 from tf_lsp.migrate.drafts import Draft
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.renaming import is_for_another_release
@@ -103,6 +103,8 @@ def _lacks(route: Route, lacking: list[Absence]) -> Iterator[Remark]:
         name = public_name(each.path)
         gone = _GONE_TOGETHER.match(name)
         way_out = advice_for(route.api, each.path) or "Nothing known replaces it."
+        if was_absent(route, each.path):
+            way_out = f"{route.source.tensorflow} lacks it too, so the line fails there as well."
         groups.setdefault((gone[0] if gone else name, way_out), []).append(each)
     for (module, way_out), members in groups.items():
         names = (public_name(each.path)[len(module) :].split(".")[1:2] for each in members)

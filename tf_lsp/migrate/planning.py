@@ -11,7 +11,7 @@ from tf_lsp.api.release import Release
 from tf_lsp.api.replacements.lookup import V1, Likeness, is_within, replacements_for, usable
 from tf_lsp.api.symbols import Raises
 from tf_lsp.fixes.templates import call_of
-from tf_lsp.migrate.destinations import NEED_NO_GRAPH, SERVED_WITHOUT_GRAPH, destination
+from tf_lsp.migrate.destinations import NEED_NO_GRAPH, SERVED_WITHOUT_GRAPH, destination, was_absent
 from tf_lsp.migrate.hazards import PORTED_SINCE_1X, SINCE_1X, Sighting, sightings
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.renaming import resolve
@@ -130,6 +130,8 @@ def _is_portable(route: Route, reference: Reference) -> bool:
     if name == "tf.Session":
         return any(word in reference.node.source.text for word in ("ConfigProto", "set_session"))
     if is_within(name, *_HARMLESS, *NEED_NO_GRAPH) or name in SERVED_WITHOUT_GRAPH:
+        return True
+    if was_absent(route, path):
         return True
     if is_within(name, "tf.contrib", *_CHANGED):
         return False

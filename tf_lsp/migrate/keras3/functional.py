@@ -11,6 +11,7 @@ from typing import Final
 from tf_lsp.api.replacements.keras_ops import counterpart
 from tf_lsp.api.replacements.lookup import is_within
 from tf_lsp.fixes import editing
+from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.keras3.calls import (
     as_function,
     keywords_of,
@@ -117,9 +118,19 @@ class _FilePort:
                     yield respelled(self._route, self._file, call.func, "keras2_layers.Lambda")
             elif _is_op(name) and any(map(self._symbolic.may_hold, call.args)):
                 yield self._as_keras_op(call, name) or self._as_layer(call, name)
+        yield from self._sliced_shapes()
         for call, method in method_calls(self._file, "add_loss", "add_metric"):
             port = self._added_loss if method.attr.id == "add_loss" else self._added_metric
             yield port(call, method) if call.args else []
+
+    def _sliced_shapes(self) -> Iterator[list[nodes.Edit]]:
+        """A symbolic tensor takes a slice only in a tuple."""
+        for node in walk(self._file.source):
+            if isinstance(node, nodes.Subscript) and isinstance(node.index, nodes.Slice):
+                maker = getattr(written_as(node.value), "func", None)
+                if isinstance(maker, nodes.Call) and called_name(maker) == "as_layer":
+                    is_shape = maker.args[0].text.endswith(".shape")
+                    yield [editing.insert_after(node.index, ",")] if is_shape else []
 
     def _is_float(self, node: nodes.Node) -> bool:
         if isinstance(node, nodes.Display):

@@ -48,7 +48,7 @@ _POOLING: Final = re.compile(r"(AveragePooling|AvgPool)\dD")
 _WITHOUT_KERNEL: Final = re.compile(r"(Separable|Depthwise)Conv(olution)?\dD")
 _KERNEL_SETTINGS: Final = ("kernel_initializer", "kernel_regularizer", "kernel_constraint")
 _OUTPUT_SHAPE: Final = "compute_output_shape"
-_HAS_WEIGHTS: Final = re.compile(
+HAS_WEIGHTS: Final = re.compile(
     r"^keras\.(layers\.)?.*(Dense|Conv|Norm|Embedding|LSTM|GRU|RNN|Attention|PReLU|Sequential)"
 )
 _APPLICATION: Final = re.compile(r"keras\.applications\.(\w+\.)?(?!VGG)[A-Z]\w+")
@@ -136,7 +136,7 @@ def _is_first_added(call: nodes.Call) -> bool:
 def build_inner_layers(route: Route, names: Names) -> Changes:
     """Until its first batch, a model would lack their weights, and could not be loaded."""
     for draft, file in names.files.items():
-        made = [call for call, name in library_calls(file) if _HAS_WEIGHTS.search(name)]
+        made = [call for call, name in library_calls(file) if HAS_WEIGHTS.search(name)]
         for method in walk_statements(file.source.body):
             if not isinstance(method, nodes.FunctionDef) or method.name.id != _OUTPUT_SHAPE:
                 continue

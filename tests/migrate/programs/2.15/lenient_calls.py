@@ -28,6 +28,28 @@ class Trainer(tf.keras.Model):
         return {"loss": loss}
 
 
+class Late(layers.Layer):
+    dense = None
+
+    def build(self, input_shape):
+        self.offsets = tf.range(4.0) / 8
+
+    def call(self, x):
+        if self.dense is None:
+            self.dense = layers.Dense(1, kernel_initializer=ONES)
+        return self.dense(x + self.offsets)
+
+
+class Traced(tf.keras.Model):
+    def __init__(self):
+        super().__init__()
+        self.dense = layers.Dense(1, kernel_initializer=ONES)
+
+    @tf.function
+    def call(self, x):
+        return self.dense(x)
+
+
 def network(name):
     x = layers.Input(settings["width"])
     dense = layers.Dense(settings["width"] / 2, tf.nn.relu, kernel_initializer=ONES, name=name)
@@ -46,3 +68,7 @@ other = network("a/dense")
 other.load_weights("net.h5", by_name=True)
 print("result", *other.get_weights()[1])
 print("result", *tf.function(lambda x: Repeat()(x, None, True))(data).numpy()[0])
+
+for model in Traced(), tf.keras.Sequential([layers.Input(4), tf.keras.Sequential([Late()])]):
+    model.compile("sgd", "mse")
+    print("result", *model.fit(data, data[:, :1], epochs=2, verbose=0).history["loss"])
