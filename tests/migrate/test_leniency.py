@@ -43,6 +43,7 @@ STEP = "def step(model, g):\n    "
         ),
         ("x = layers.Input((None, None, 3))\ntf.shape(x)[1:3]", "(tf.shape)(x)[1:3,]"),
         ("def f(norm_layer, p): norm_layer(name=f'{p}/a')\nlayers.ReLU()", "f'{p}_a'"),
+        ("layers.ReLU()\nmodel.predict([1.0])", "taking_old_data(model.predict)([1.0])"),
         ("layers.Dense(2, name='a/b')\nm.load_weights(p, by_name=True)", "name='a_b'"),
     ],
 )

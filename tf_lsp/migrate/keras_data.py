@@ -40,11 +40,20 @@ def update_data(route: Route, names: Names) -> Changes:
                 edits += _as_tuples(route, names, file, call, hides_lists=hides_lists)
             way_out = "give it arrays, and whole numbers of steps"
             assert isinstance(call.func, nodes.Attribute)
-            if edits and receivers.proves(call.func, MODEL, way_out):
+            is_open = receivers.is_a(call.func.value, MODEL) is None and called_name(call) != "fit"
+            if edits and is_open:
+                yield draft, change(_decided_later(route, file, call.func))
+            elif edits and receivers.proves(call.func, MODEL, way_out):
                 yield from ((draft, change(each)) for each in edits)
     for draft, file in names.files.items():
         found = _batched_lists(receivers, file.source, fed)
         yield from ((draft, change(_as_tuple(each))) for each in found)
+
+
+def _decided_later(route: Route, file: FileBindings, method: nodes.Node) -> list[nodes.Edit]:
+    """The helper looks whose method it is."""
+    helper = "taking_v1_data" if route.leaves_1x else "taking_old_data"
+    return wrapped(route, file, method, f"keras2_models.{helper}")
 
 
 def pair_validation_data(route: Route, names: Names) -> Changes:

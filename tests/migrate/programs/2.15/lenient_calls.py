@@ -29,9 +29,8 @@ class Trainer(tf.keras.Model):
 
 
 class Late(layers.Layer):
-    dense = None
-
     def build(self, input_shape):
+        self.dense = None
         self.offsets = tf.range(4.0) / 8
 
     def call(self, x):
