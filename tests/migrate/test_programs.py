@@ -102,3 +102,15 @@ def test_a_checkpoint_of_keras_2_fills_a_model_class_that_is_not_built_yet(tmp_p
     assert migrate(tmp_path, "2.15").returncode == 0
     assert len(expected) == 2
     assert run(tmp_path, "2.22").numbers == pytest.approx(expected, rel=1e-4)
+
+
+@pytest.mark.tensorflow
+def test_the_weight_decay_of_the_addons_does_not_depend_on_the_rate(tmp_path):
+    (tmp_path / "main.py").write_text(
+        "import tensorflow as tf\nimport tensorflow_addons as tfa\nweight = tf.Variable([2.0])\n"
+        "tfa.optimizers.SGDW(0.25, 0.1).apply_gradients([(tf.ones(1), weight)])\n"
+        "shares = tfa.activations.sparsemax(tf.constant([0.5, 0.0, -1.0]))\n"
+        "print('result', *weight.numpy(), *shares.numpy())\n"
+    )
+    assert migrate(tmp_path, "2.10").returncode == 0
+    assert run(tmp_path, "2.22").numbers == pytest.approx([2 * 0.75 - 0.1, 0.75, 0.25, 0])

@@ -26,9 +26,8 @@ from tf_lsp.migrate import (
 )
 from tf_lsp.migrate.addons import port_addons
 from tf_lsp.migrate.companions import update_companions
-from tf_lsp.migrate.doubts import doubts
 from tf_lsp.migrate.drafts import Draft, Drafts
-from tf_lsp.migrate.hazards import Sighting, keras3_hazards
+from tf_lsp.migrate.hazards import Sighting, doubts, keras3_hazards
 from tf_lsp.migrate.helper_uses import helper_files, misuses
 from tf_lsp.migrate.keras3 import (
     autograph,
@@ -329,6 +328,7 @@ class _Attempt:
         self._step(partial(keras_calls.replace_keras_shapes, route))
         self._step(partial(keras_calls.replace_model_methods, route))
         if route.enters_keras3:
+            self._step(partial(callbacks.port_rate_columns, route))
             self._step(keras_calls.update_for_keras3)
             self._step(partial(keras_data.update_data, route))
             self._step(keras_subclasses.update_for_keras3)

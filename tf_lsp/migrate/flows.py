@@ -1,7 +1,7 @@
 """Following values and calls through a project's text, where inference may never arrive.
 
-Functions are matched by name alone, so this finds too much: it serves doubts, and rewrites
-that are harmless where they were not needed.
+Functions are matched by name alone, so this finds too much: it serves only rewrites that are
+harmless where they were not needed.
 """
 
 from __future__ import annotations

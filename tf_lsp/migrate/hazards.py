@@ -179,6 +179,11 @@ def sightings(names: Names, hazards: tuple[Hazard, ...]) -> Iterator[Sighting]:
             yield from (Sighting(cause, draft, it.start()) for it in re.finditer(pattern, text))
 
 
+def doubts(route: Route, names: Names) -> Iterator[Sighting]:
+    """The hazards that are still there after all rewriting for Keras 3."""
+    return sightings(names, UNPORTED + UNPORTED_SINCE_1X if route.leaves_1x else UNPORTED)
+
+
 def keras3_hazards(
     route: Route, names: Names, files: Callable[[], Iterable[str]]
 ) -> list[Sighting]:

@@ -1,4 +1,4 @@
-"""What needs Keras 2 is ported or holds a project, even where inference never arrives."""
+"""What needs Keras 2 is ported, even where inference never arrives."""
 
 import re
 
@@ -6,7 +6,6 @@ import pytest
 
 from tests.migrate.test_engine import TF, ported
 from tf_lsp.cli.main import main
-from tf_lsp.migrate.report import report_text
 
 START = f"{TF}from tensorflow.keras.layers import Dense, Layer\n"
 NAMED = "def block(x, label):\n    return Dense(2, name={})(x)\n"
@@ -17,18 +16,12 @@ GRAPH = "    @keras2_layers.with_autograph\n    def call("
 TABLE = "def best(run, rates):\n    row = table(run.history).loc[0]\n    return Dense(2), {}\n"
 
 
-def test_a_doubt_keeps_keras_2():
-    migration, _ = ported(START + TABLE.format("row['lr']"), "2.15")
-    assert "keeps Keras 2" in migration.route
-    assert 'no "lr"' in report_text(migration)
-    assert migration.leftovers == []
-
-
 @pytest.mark.parametrize(
     ("code", "words"),
     [
         ("def n(a):\n    return '/'.join([top, a])\n" + NAMED.format("n(label)"), SLASH),
         (NAMED.format("label") + "def net(x, i):\n    return block(x, f'{i}/a')\n", SLASH),
+        (TABLE.format("row['lr']"), "keras2_models.rate_in(row)"),
         (LAYER + WORK.format("return len(s)"), GRAPH),
         (LAYER + WORK.format("return x if s[0] > 1 else -x"), GRAPH),
         (LAYER + WORK.format("for i in range(s[1]): x += 1"), GRAPH),
