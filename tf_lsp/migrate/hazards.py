@@ -108,6 +108,13 @@ SINCE_KERAS_2: Final = (
         "layers have no lists of weights to add to",
         r"self\.(_?(non_)?trainable_weights\s*\+=|_(non_)?trainable_weights\.(append|extend))",
     ),
+    Hazard("models have no `input_names`", r"(?i)(model|net)\w*\.input_names\b"),
+    Hazard("a callback's `model` cannot be set", r"(?i)(callback|board|\bcb)\w*\.model\s*=[^=]"),
+    Hazard(
+        "a variable cannot be a learning rate",
+        r"\b(lr|learning_rate)\s*=\s*(tf\.Variable|K\.variable)\(",
+        r"(keras|tf)\b.*\boptimizers\b",
+    ),
     Hazard("a cell's `state_size` holds numbers alone", r"\.state_size\s*=.*TensorShape"),
     Hazard(
         "inputs are named otherwise",

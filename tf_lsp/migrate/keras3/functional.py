@@ -82,6 +82,10 @@ def port_models(route: Route, names: Names) -> Changes:
     for draft, file in names.files.items():
         port = _FilePort(route, names, file, symbolic)
         yield from ((draft, change(edits)) for edits in port.edits())
+        for _, method in method_calls(file, "set_shape"):
+            if symbolic.may_hold(method.value):
+                cause = "On Keras 3, a model's tensors have no `set_shape`"
+                draft.leave(cause, "Use a `Reshape` layer.", method.span.start)
     drafts = {draft.source: draft for draft in names.files}
     for node, _ in symbolic.captured():
         drafts[node.source].leave(
