@@ -49,3 +49,9 @@ def test_the_assignment_that_reaches_a_read_is_found(text):
 )
 def test_a_variable_that_may_hold_something_else_is_left_alone(text):
     assert held_by_argument(text) in ("a", "h.a", "self.a")
+
+
+def test_an_attribute_is_not_taken_for_the_object_that_an_outer_scope_assigns():
+    source = parse("settings = load()\ndef f():\n    return settings.width\n")
+    read = next(each for each in walk(source) if each.text == "settings.width")
+    assert written_as(read) is read

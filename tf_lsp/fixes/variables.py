@@ -65,7 +65,8 @@ def _reaching_store(read: nodes.Node) -> nodes.Node | None:
         if depth == 0 and stores:
             return _last_before(read, stores)
         if stores:
-            return stores[0] if len(stores) == 1 else None
+            is_own = len(stores) == 1 and dotted_name(stores[0]) == dotted_name(read)
+            return stores[0] if is_own else None
     return None
 
 
