@@ -123,6 +123,10 @@ class Api:
             self._members[owner] = self._collect(self.member, owner, on_instances=False)
         return self._members[owner]
 
+    def member_names(self, owner: Symbol) -> Iterable[str]:
+        """Those of `members`, and any that turn out to be missing. No member is read."""
+        return owner.snapshot.member_names(owner, False) if isinstance(owner, IndexedSymbol) else ()
+
     def instance_members(self, cls: Symbol) -> dict[str, Symbol]:
         """The public members of a class, with the attributes that it gives its instances."""
         return self._collect(self.instance_member, cls, on_instances=True)

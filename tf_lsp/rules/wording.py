@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 
 from tf_lsp.syntax import nodes
 
@@ -37,6 +38,12 @@ def counted(number: int, noun: str) -> str:
 
 def nearest(name: str, choices: Iterable[str], most: int = 3) -> list[str]:
     """The choices that `name` may be a misspelling of, the likeliest first."""
+    return list(_nearest(name, frozenset(choices), most))
+
+
+@lru_cache(maxsize=64)
+def _nearest(name: str, choices: frozenset[str], most: int) -> list[str]:
+    """Kept, as a mistake is judged at each visit, and again after each key."""
     by_key: dict[str, list[str]] = {}
     for choice in sorted(choices):
         by_key.setdefault(_loosely(choice), []).append(choice)

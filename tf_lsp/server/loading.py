@@ -38,12 +38,13 @@ def prepare_for_keys() -> bool:
 
 def load_the_rest() -> bool:
     """A task that imports one module at each step, so that no key waits for more than that."""
-    if module := next(_plugins(), None):
+    if module := next(_remaining_modules(), None):
         importlib.import_module(module)
     return module is None
 
 
 @cache
-def _plugins() -> Iterator[str]:
+def _remaining_modules() -> Iterator[str]:
     for package in (tf_lsp.models, tf_lsp.rules):
         yield from modules_under(package.__name__, package.__path__)
+    yield "tf_lsp.server.language"

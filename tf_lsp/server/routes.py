@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import Any, BinaryIO
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcServerNotInitialized
 
 from tf_lsp import __version__
-from tf_lsp.server import actions, commands, diagnostics, language, summaries, sweep, sync
+from tf_lsp.server import actions, commands, diagnostics, sweep, sync
 from tf_lsp.server.connection import Connection
 from tf_lsp.server.loading import prepare_for_checks
 from tf_lsp.server.session import Session
@@ -18,23 +19,29 @@ from tf_lsp.server.worker import Worker
 
 _Handler = Callable[[Session, Any], object]
 
+
+def _loaded_later(module: str, name: str) -> _Handler:
+    """For one that needs many models, for which the first diagnostics should not wait."""
+    return lambda *asked: getattr(import_module(f"tf_lsp.server.{module}"), name)(*asked)
+
+
 _REQUESTS: dict[str, _Handler] = {
     types.TEXT_DOCUMENT_DIAGNOSTIC: diagnostics.pull,
     types.TEXT_DOCUMENT_CODE_ACTION: actions.code_actions,
     types.CODE_ACTION_RESOLVE: actions.resolve,
-    types.TEXT_DOCUMENT_HOVER: language.hover,
-    types.TEXT_DOCUMENT_COMPLETION: language.completion,
-    types.COMPLETION_ITEM_RESOLVE: language.resolve_completion,
-    types.TEXT_DOCUMENT_SIGNATURE_HELP: language.signature_help,
-    types.TEXT_DOCUMENT_INLAY_HINT: language.inlay_hints,
-    types.TEXT_DOCUMENT_DEFINITION: language.definition,
+    types.TEXT_DOCUMENT_HOVER: _loaded_later("language", "hover"),
+    types.TEXT_DOCUMENT_COMPLETION: _loaded_later("language", "completion"),
+    types.COMPLETION_ITEM_RESOLVE: _loaded_later("language", "resolve_completion"),
+    types.TEXT_DOCUMENT_SIGNATURE_HELP: _loaded_later("language", "signature_help"),
+    types.TEXT_DOCUMENT_INLAY_HINT: _loaded_later("language", "inlay_hints"),
+    types.TEXT_DOCUMENT_DEFINITION: _loaded_later("language", "definition"),
     "tfLsp/target": commands.target,
     "tfLsp/migrate": commands.migrate,
     "tfLsp/planMigration": commands.plan_migration,
     "tfLsp/applyMigration": commands.apply_migration,
     "tfLsp/undoMigration": commands.undo_migration,
     "tfLsp/explain": commands.explain,
-    "tfLsp/summary": summaries.model_summaries,
+    "tfLsp/summary": _loaded_later("summaries", "model_summaries"),
     "tfLsp/rulePage": commands.rule_page,
     "tfLsp/checkWorkspace": sweep.check_workspace,
 }

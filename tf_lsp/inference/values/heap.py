@@ -93,14 +93,6 @@ def _paths_with(cell: Cell[Any], paths: Sequence[Changes]) -> Sequence[Changes]:
     return [path for path in paths if owner in path] or paths
 
 
-def _keeps_old_value(cell: Cell[Any], paths: Sequence[Changes]) -> bool:
-    """Whether some path leaves a value in it. Only then is the old value an input."""
-    for path in paths:
-        if cell not in path:
-            return cell.value is not UNSET
-    return False
-
-
 class Heap:
     __slots__ = ("_trail", "forks")
 
@@ -182,8 +174,12 @@ class Heap:
                 shared.update([x for x in path.keys() & agreed.keys() if path[x] is not agreed[x]])
             agreed.update(path)
         disputed: list[tuple[Cell[Any], list[Any]]] = []
-        # Most are new, and have the same value on all paths that have them.
-        for cell in [x for x in agreed if x in shared or _keeps_old_value(x, paths)]:
+        everywhere = set(paths[0]).intersection(*paths[1:]) if paths else set()
+        # Most are new, and have the same value on all paths that have them. The old value is an
+        # input only where some path leaves it.
+        for cell in [
+            x for x in agreed if x in shared or (x not in everywhere and x.value is not UNSET)
+        ]:
             left = (path.get(cell, _UNWRITTEN) for path in _paths_with(cell, paths))
             held = {
                 id(value): value

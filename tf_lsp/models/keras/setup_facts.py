@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from tf_lsp.api.symbols import IdentifierKind
 from tf_lsp.inference.values.arguments import Argument
 from tf_lsp.inference.values.calls import ApiCall, Fact
+from tf_lsp.models.keras.training.logged import Logged
 from tf_lsp.syntax.nodes import Node
-
-if TYPE_CHECKING:
-    from tf_lsp.models.keras.training.logged import Logged
 
 Reader: TypeAlias = Literal["item", "get", "monitor", "filepath"]
 

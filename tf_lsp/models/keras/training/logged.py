@@ -18,7 +18,6 @@ from tf_lsp.inference.values.nests import leaves
 from tf_lsp.inference.values.objects import ApiValue, External, Function, Instance
 from tf_lsp.inference.values.state import StateKey, keep
 from tf_lsp.models.keras.structure import SEQUENTIAL, is_layer, output_names
-from tf_lsp.models.keras.training.compiling import compile_call
 from tf_lsp.syntax.mentions import Role
 from tf_lsp.syntax.nodes import Node
 
@@ -126,6 +125,9 @@ def note_tracker(call: Invocation) -> None:
 
 
 def logged_by(fit: Invocation, callbacks: list[Value]) -> Logged:
+    # Any use of a tensor loads this module, and few need the models of training.
+    from tf_lsp.models.keras.training.compiling import compile_call
+
     network = fit.instance
     compiled = compile_call(network)
     outputs = (None,) if network.is_a(SEQUENTIAL) else output_names(network)

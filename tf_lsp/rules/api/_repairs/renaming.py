@@ -114,12 +114,26 @@ def reads_alike(old: Symbol, new: Symbol, call: nodes.Call) -> bool:
 
 def misspellings(api: Api, owner: Symbol, path: str, name: str) -> list[str]:
     """Names that the user may have meant, as whole paths. 1.x names count on 2.x as well."""
-    homes = {each: path for each, found in api.members(owner).items() if not found.raises}
-    if path.partition(".")[0] == "tensorflow" and ".compat." not in path:
-        old_path = path.replace("tensorflow", V1, 1)
-        if old := usable(api, old_path):
-            homes = {**dict.fromkeys(api.members(old), old_path), **homes}
-    guesses = [each for each in nearest(name, homes) if each != name]
+    is_new = path.partition(".")[0] == "tensorflow" and ".compat." not in path
+    old_path = path.replace("tensorflow", V1, 1)
+    old = usable(api, old_path) if is_new else None
+    own, earlier = (set(api.member_names(each) if each else ()) for each in (owner, old))
+
+    def home_of(member: str) -> str | None:
+        found = api.member(owner, member) if member in own else None
+        if isinstance(found, Symbol) and not found.raises:
+            return path
+        is_old = old and member in earlier and isinstance(api.member(old, member), Symbol)
+        return old_path if is_old else None
+
+    # Reading each member of a module is slow, so only the nearest are read.
+    names = own | earlier
+    while True:
+        homes = {each: home_of(each) for each in nearest(name, names)}
+        if all(homes.values()):
+            break
+        names -= {each for each, home in homes.items() if not home}
+    guesses = [each for each in homes if each != name]
     # `MaxPooling` is as near to all three, and images are the most common.
     guesses.sort(key=lambda each: each != f"{name}2D")
     return [f"{homes[each]}.{each}" for each in guesses]
