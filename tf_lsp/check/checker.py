@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tf_lsp.check.baseline import Baseline, read_baseline
 from tf_lsp.check.diagnostics import Diagnostic
@@ -22,7 +22,6 @@ from tf_lsp.fixes.fix import Fix
 from tf_lsp.formats.reading import FileLoader
 from tf_lsp.inference.analyser import Analyser, Inputs
 from tf_lsp.inference.analysis import Analysis
-from tf_lsp.inference.sketching.sketcher import Sketch, Sketcher
 from tf_lsp.inference.values.scopes import FileNames
 from tf_lsp.models import offer_models
 from tf_lsp.project.buffers import Buffer, Content
@@ -39,6 +38,9 @@ from tf_lsp.project.target import Target
 from tf_lsp.project.workspace import Project, Workspace
 from tf_lsp.rules.findings import Severity
 from tf_lsp.syntax.nodes import Edit, Source, Stmt
+
+if TYPE_CHECKING:
+    from tf_lsp.inference.sketching.sketcher import Sketch, Sketcher
 
 _log = logging.getLogger(__name__)
 
@@ -231,6 +233,8 @@ class Checker:
 
     def sketch(self, key: str, cancelled: Callable[[], bool] | None = None) -> Sketch:
         """The document's shapes with named axes. Asking the result may raise `Cancelled` too."""
+        from tf_lsp.inference.sketching.sketcher import Sketcher  # `check` makes no sketch
+
         offer_models()
         document, project, release = (
             self._documents[key],

@@ -33,7 +33,8 @@ class Accesses:
     def absorb(self, inner: Accesses) -> None:
         if start := self.start:
             self.reads.update([each for each in inner.reads.items() if each[1][1] < start])
-            self.observations.update([x for x in inner.observations.items() if x[1][1] < start])
+            if observed := inner.observations:
+                self.observations.update([x for x in observed.items() if x[1][1] < start])
             self.changes.update(inner.changes)
 
 

@@ -240,7 +240,9 @@ class Reuse:
         finally:
             accesses = journal.current.close(outer)
             self._running.pop()
-            outer_dependencies.add(dependencies)
+            is_independent = dependencies.is_empty
+            if not is_independent:
+                outer_dependencies.add(dependencies)
             heap.dependencies = outer_dependencies
             skipped, frame.skipped_code = frame.skipped_code, frame.skipped_code or had_skipped
         if visit.inner:
@@ -251,7 +253,7 @@ class Reuse:
                 site,
                 situation,
                 accesses,
-                None if dependencies.is_empty else dependencies,
+                None if is_independent else dependencies,
                 counters,
                 _Counters.of(run),
                 heap.changes(position),
@@ -304,8 +306,11 @@ def _count_exits(run: Run) -> int:
     """It grows with each path that leaves a statement for a place further out."""
     frame = run.frame
     count = len(frame.results) + len(frame.yields) + len(run.raised)
-    for exits in (*run.attempts, *(frame.loops[-1] if frame.loops else ())):
+    for exits in run.attempts:
         count += len(exits.paths)
+    if frame.loops:
+        breaks, continues = frame.loops[-1]
+        count += len(breaks.paths) + len(continues.paths)
     return count
 
 

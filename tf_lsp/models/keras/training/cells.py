@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from tf_lsp.inference.core.invocation import Abandoned, Invocation
 from tf_lsp.inference.core.registry import observe
@@ -13,10 +13,12 @@ from tf_lsp.inference.values.calls import Fact
 from tf_lsp.inference.values.state import StateKey
 from tf_lsp.models.keras.layers.layer_call import item_arguments
 from tf_lsp.models.keras.structure import MODEL
-from tf_lsp.models.keras.training.steps import Step
 from tf_lsp.models.numpy.arrays import as_array
 from tf_lsp.models.numpy.dtypes import DTypeKind, kind_of
 from tf_lsp.models.numpy.grids import DATES, Column, Grid
+
+if TYPE_CHECKING:
+    from tf_lsp.models.keras.training.steps import Step
 
 # The parts of one table give one finding.
 _REPORTED: Final[StateKey[tuple[str | None, ...]]] = StateKey("boxing columns", across_cells=True)
