@@ -81,7 +81,7 @@ def _judge_record(
     results: list[tuple[Rule, Finding]] = []
     with_findings: list[tuple[Rule, Fact]] = []
     for rule, fact in candidates:
-        if not rule.follows_calls and fact.node.source is not analysis.source:
+        if not rule.follows_calls and fact.node.line.source is not analysis.source:
             continue
         searches = SEARCHES.count
         findings = _run(rule, fact, analysis)

@@ -63,7 +63,10 @@ def leaves(value: Value, depth: int = _MAX_DEPTH) -> Iterator[Value]:
         yield UNKNOWN
     if depth:
         for part in value.parts():
-            yield from leaves(part, depth - 1)
+            if isinstance(part, (Sequence, Dict)):
+                yield from leaves(part, depth - 1)
+            else:
+                yield part
 
 
 def string_keys(mapping: Dict) -> list[str] | None:

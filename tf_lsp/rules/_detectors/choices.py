@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Final, Literal, TypeAlias
 
 from tf_lsp.api import behaviours
@@ -44,7 +45,7 @@ _SYNONYMS: Final[dict[str, tuple[str, ...]]] = {
 def refused_choices(fact: ApiCall | RefusedChoice, api: Api, owner: Owner) -> Iterator[Finding]:
     """A model may have found the refusal. Otherwise the call is held to the choices known here."""
     call = _call_of(fact)
-    if _owner_of(call) != owner:
+    if _owner_of(call.names) != owner:
         return
     known = _known_choices(call, api)
     if isinstance(fact, RefusedChoice):
@@ -83,10 +84,11 @@ def _call_of(fact: ApiCall | RefusedChoice) -> ApiCall:
     return fact.call if isinstance(fact, RefusedChoice) else fact
 
 
-def _owner_of(call: ApiCall) -> Owner:
-    if call.is_a(*CONSOLE_DEBUGGERS):
+@cache
+def _owner_of(names: frozenset[str]) -> Owner:
+    if not names.isdisjoint(CONSOLE_DEBUGGERS):
         return "debugger"
-    return "keras" if any(name.startswith("keras.") for name in call.names) else "op"
+    return "keras" if any(name.startswith("keras.") for name in names) else "op"
 
 
 def _known_choices(call: ApiCall, api: Api) -> dict[str, Choice]:

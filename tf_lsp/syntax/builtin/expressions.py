@@ -6,6 +6,7 @@ import ast
 import re
 import warnings
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
 from tf_lsp.syntax import nodes
@@ -24,6 +25,7 @@ warnings.filterwarnings("ignore", module=_FILE_NAME)
 
 # libcst has limits of its own on longer lines, and a file must read the same by either way.
 _LONGEST = 6_000
+_LONGEST_CACHED = 120
 _NEWLINE = re.compile("\n")
 _SPACE = re.compile(r"[\s\\]*")
 _FIELD_END = re.compile(r" *(?:!([ars]))?(?::([^{}\\]*))?\}")
@@ -53,6 +55,17 @@ def _count_columns_in_characters(module: ast.Module, whole: str) -> None:
         node.end_col_offset = len(rows[node.end_lineno][: node.end_col_offset].decode())
 
 
+def _parse(whole: str) -> list[ast.stmt]:
+    module = ast.parse(whole, _FILE_NAME)
+    if not whole.isascii():
+        _count_columns_in_characters(module, whole)
+    return module.body
+
+
+# Short lines recur, most of all in tests. Lowering only reads their trees.
+_parse_short = lru_cache(maxsize=1024)(_parse)
+
+
 class BuiltinExpressions(Cursor):
     """`ast` places expressions. The cursor finds the words and brackets between them."""
 
@@ -69,12 +82,9 @@ class BuiltinExpressions(Cursor):
         if "\n" in whole:
             self._rows += [start + found.end() for found in _NEWLINE.finditer(whole)]
         try:
-            module = ast.parse(whole, _FILE_NAME)
-            if not whole.isascii():
-                _count_columns_in_characters(module, whole)
+            return (_parse_short if len(whole) <= _LONGEST_CACHED else _parse)(whole)
         except (SyntaxError, ValueError, IndexError, MemoryError, RecursionError):
             raise Uncommon from None
-        return module.body
 
     def start_of(self, node: Any) -> int:
         start: int = self._rows[node.lineno] + node.col_offset
