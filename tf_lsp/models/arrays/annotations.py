@@ -182,8 +182,10 @@ def apply_annotations(
     call, scope = _Call(run, function), run.frame.scope
     unknown: list[nodes.Param] = []
     for param in function.node.params:
+        if param.annotation is None or param.kind in ("*", "**"):
+            continue
         name, value = param.name.id, scope.own(param.name.id)
-        if param.annotation is None or param.kind in ("*", "**") or value in (None, FAILED):
+        if value in (None, FAILED):
             continue
         if isinstance(value, Unknown):
             unknown.append(param)

@@ -128,7 +128,7 @@ def _findings(
     if fallback:
         message += f' Keras goes on with "{fallback}".'
     meant = _likeliest(text, offered) if text else []
-    is_keras = _owner_of(_call_of(fact)) == "keras"
+    is_keras = _owner_of(_call_of(fact).names) == "keras"
     for finding in string_finding(fact, given, message, meant, raises=fallback is None):
         # The other rules stand at the argument, where users' comments and baselines expect them.
         yield finding if is_keras else replace(finding, node=given.node, related=())
