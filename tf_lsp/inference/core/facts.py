@@ -49,7 +49,16 @@ class MissingKey(Fact):
     """A dict surely lacks this `key`, under no undecided test. `node` is the key."""
 
     owner: Value
-    key: str
+    # None for a whole number, where the keys are texts.
+    key: str | None
+
+
+class SequenceOperand(Fact):
+    """A list or tuple meets a constant or another sequence, in no way that we follow."""
+
+    operator: str
+    left: Value
+    right: Value
 
 
 class MissingImport(Fact):

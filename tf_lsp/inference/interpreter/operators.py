@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+from tf_lsp.inference.core.facts import SequenceOperand
 from tf_lsp.inference.core.registry import method_target
 from tf_lsp.inference.core.run import Run
 from tf_lsp.inference.interpreter import arithmetic, expressions, invocation, naming, protocols
@@ -135,6 +136,8 @@ def _on_sequences(run: Run, node: nodes.Node, written: str, left: Value, right: 
             items = _repeated(run, sequence.items, as_int(other))
         if written == "*" and (times := symbolic_size(other)) and not isinstance(other, Tensor):
             items = Items.like(run.common(sequence.items), product([sequence.items.size, times]))
+    if items is None and sequence.kind in ("list", "tuple") and isinstance(other, Const | Sequence):
+        run.record(SequenceOperand(node, written, left.frozen(), right.frozen()))
     if items is None:
         run.forget(*(sequence.parts() if written in _METHODS else [sequence]))
         return UNKNOWN

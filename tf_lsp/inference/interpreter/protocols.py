@@ -20,7 +20,7 @@ from tf_lsp.inference.values.base import (
     as_int,
     is_plain,
 )
-from tf_lsp.inference.values.containers import UNKNOWN_ITEMS, Dict, Items, Sequence, known_items
+from tf_lsp.inference.values.containers import UNKNOWN_ITEMS, Dict, Items, Sequence
 from tf_lsp.inference.values.named import Named
 from tf_lsp.inference.values.objects import (
     ApiValue,
@@ -53,7 +53,7 @@ def note_use(
 ) -> None:
     if type(value) in _NEVER_USED:
         return
-    if how == "format" and any(each.provenance for each in known_items(value) or ()):
+    if how == "format" and detail and value.type_names in (("list",), ("tuple",)):
         run.record(ValueUse(node, value.frozen(), how, whole, detail))
     elif (
         value.provenance

@@ -43,6 +43,8 @@ def evaluate_subscript(run: Run, node: nodes.Subscript) -> Value:
     if isinstance(owner, Sequence):
         return _of_sequence(run, owner, index, node)
     if isinstance(owner, Dict):
+        if _is_whole_number(index) and _has_numerals_for_keys(owner):
+            return _missing_entry(run, owner, index, node)
         return entry_of(run, owner, index) or _missing_entry(run, owner, index, node)
     if isinstance(owner, Const | Scalar):
         return _of_text(owner, index)
@@ -61,10 +63,22 @@ def evaluate_subscript(run: Run, node: nodes.Subscript) -> Value:
     return protocols.ask(run, owner, "__getitem__", arguments, node) or Opaque("an item", [owner])
 
 
+def _is_whole_number(value: Value) -> bool:
+    is_scalar = isinstance(value, Array) and value.is_scalar
+    return value.type_names == ("int",) or (is_scalar and getattr(value, "dtype", None) == "int64")
+
+
+def _has_numerals_for_keys(owner: Dict) -> bool:
+    """As a dict of numbers has once it has been through JSON."""
+    keys = (as_str(entry.key) or "" for entry in owner.entries.known.values())
+    return owner.entries.complete and not owner.entries.is_empty and all(map(str.isdigit, keys))
+
+
 def _missing_entry(run: Run, owner: Dict, index: Value, node: nodes.Subscript) -> Value:
     key = as_str(index)
     is_plain_dict = owner.kind == "dict" and not owner.provenance
-    if key is not None and is_plain_dict and not (run.site.branches or run.site.standalone):
+    is_told = key is not None or (_is_whole_number(index) and _has_numerals_for_keys(owner))
+    if is_told and is_plain_dict and not (run.site.branches or run.site.standalone):
         run.record(MissingKey(node.index, owner.frozen(), key))
     return UNKNOWN
 

@@ -16,7 +16,7 @@ from tf_lsp.inference.values.tensors import Tensor
 from tf_lsp.rules.data._columns import some_names
 from tf_lsp.rules.findings import Finding, Severity
 from tf_lsp.rules.registry import rule
-from tf_lsp.rules.wording import nearest
+from tf_lsp.rules.wording import nearest, quote
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.tree import ancestors, walk_statements
 
@@ -36,7 +36,8 @@ def missing_setting(fact: MissingKey) -> Iterator[Finding]:
 
     It is reported only where no undecided test stands before the look-up, since a file often has
     just the keys of the options that it switches on. A dict of tensors, such as a batch of a
-    dataset, is checked too. The fix corrects a near miss.
+    dataset, is checked too. The fix corrects a near miss, or makes a text of a
+    number that is looked up among the keys of a JSON file.
 
     Wrong on 2.22:
 
@@ -57,6 +58,13 @@ def missing_setting(fact: MissingKey) -> Iterator[Finding]:
     if not names or not (is_of_tensors or all(map(is_plain, leaves(fact.owner)))):
         return
     if any(map(_may_be_skipped, (*fact.site.calls, fact.node))):
+        return
+    if fact.key is None:
+        yield Finding(
+            fact.node,
+            f"{quote(fact.node)} is a number, but the keys are texts, as all keys in JSON are.",
+            [Fix("Convert it with `str`", editing.wrap(fact.node, "str(", ")"), Safety.UNSAFE)],
+        )
         return
     close = nearest(fact.key, names, most=1)
     advice = (

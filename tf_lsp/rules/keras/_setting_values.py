@@ -22,7 +22,7 @@ from tf_lsp.inference.values.tensors import Array, Tensor
 from tf_lsp.models.keras.data.generators import AUGMENTER
 from tf_lsp.models.keras.layers.calling import misplaced_input
 from tf_lsp.models.keras.layers.layer_call import item_arguments
-from tf_lsp.models.keras.structure import LAYER, MODEL, SEQUENTIAL, is_layer, kinds_of
+from tf_lsp.models.keras.structure import LAYER, MODEL, OPTIMIZER, SEQUENTIAL, is_layer, kinds_of
 from tf_lsp.models.keras.training.known_losses import LOSS
 from tf_lsp.models.keras.training.metrics import METRIC
 from tf_lsp.models.numpy.arrays import label_reaching
@@ -40,6 +40,7 @@ _NEEDS_OBJECT: Final = {
 _NUMBERS: Final = (("int",), ("float",))
 _WINDOW_SETTINGS: Final = ("kernel_size", "pool_size", "strides", "dilation_rate")
 _WINDOW_LAYER: Final = re.compile(r"(?:Conv|Pooling)(\d)D")
+_CLIPS: Final = ("clipnorm", "clipvalue", "global_clipnorm")
 _RECURRENT: Final = frozenset({"LSTM", "GRU", "SimpleRNN"})
 
 
@@ -69,6 +70,8 @@ def unfit_values(call: ApiCall, analysis: Analysis) -> Iterator[Finding]:
             yield from _optimizer_of_graphs(call, analysis)
     elif call.is_a(f"{LOSS}.__init__", f"{METRIC}.__init__") and not owner.cls:
         yield from _operands_as_settings(call)
+    elif call.is_a(f"{OPTIMIZER}.__init__") and owner.symbol.keras3 and not owner.cls:
+        yield from _optimizer_settings(call)
     elif call.is_a(f"{AUGMENTER}.flow_from_directory", f"{AUGMENTER}.flow_from_dataframe"):
         yield from _target_size(call)
 
@@ -274,6 +277,20 @@ def _operands_as_settings(call: ApiCall) -> Iterator[Finding]:
             f"{quote(func)} is a class, and takes only settings. Make the object, then call it.",
             [Fix("Make the object first", [editing.insert_after(func, "()")], Safety.UNSAFE)],
         )
+
+
+def _optimizer_settings(call: ApiCall) -> Iterator[Finding]:
+    rate = call.argument("learning_rate")
+    if rate and isinstance(rate.value, Const) and rate.value.type_names == ("int",):
+        edits = editing.wrap(rate.node, "float(", ")") if rate.arg else []
+        yield Finding(
+            rate.node,
+            f"{quote(rate.node)} is a whole number, and Keras 3 needs a float for the rate.",
+            [Fix("Convert it with `float`", edits, Safety.UNSAFE)],
+        )
+    clips = [name for name in _CLIPS if call.value(name).type_names in _NUMBERS]
+    if len(clips) > 1:
+        yield Finding(call.node, f"Keras 3 takes `{clips[0]}` or `{clips[1]}`, but not both.")
 
 
 def _optimizer_of_graphs(call: ApiCall, analysis: Analysis) -> Iterator[Finding]:

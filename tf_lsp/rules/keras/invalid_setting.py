@@ -56,7 +56,8 @@ def invalid_setting(
 
     It also covers a number for a regularizer or an initializer, a window with too many or too few
     sizes, a float for `units`, `epochs` or the steps, a `class_weight` that is a list or lacks a
-    class, a `target_size` that includes the channels, and an optimizer of 1.x in Keras 3.
+    class, a `target_size` that includes the channels, and, in Keras 3, an optimizer of 1.x, a whole
+    number for its rate, or two kinds of clipping.
 
     A wrapper such as `Bidirectional` needs the right kind of layer, a callback must derive from
     `Callback`, and a metric is no loss. In Keras 3, a callback that monitors a metric of your own,
