@@ -61,3 +61,44 @@ def vibrations(folder: str) -> None:
     for index, rows in enumerate(np.random.RandomState(0).rand(48, 5, 4)):
         name = f"2004.02.{12 + index // 8}.{11 + index % 8}.52.39"
         np.savetxt(f"{folder}/{name}", rows, fmt="%.3f", delimiter="\t")
+
+
+def pictures(folder: str, count: int, side: int) -> None:
+    Path(folder).mkdir(parents=True)
+    for index, pixels in enumerate(np.random.RandomState(0).rand(count, side, side, 3) * 255):
+        __import__("PIL.Image").Image.fromarray(pixels.astype("uint8")).save(
+            f"{folder}/{index}.png"
+        )
+
+
+def boxes(folder: str, count: int) -> None:
+    rows = (f"{i}.png,{9 + i},{40 + i},15,{45 + i},{1 + i % 5}\n" for i in range(count))
+    Path(folder, "boxes.csv").write_text("frame,xmin,xmax,ymin,ymax,class_id\n" + "".join(rows))
+
+
+def insured_people(path: str, count: int) -> None:
+    rows = (
+        f"{20 + i},{'fm'[i % 2]},{20.5 + i % 7},{i % 3},{'yn'[i % 5 > 0]},{'news'[i % 4]},{i * 3.5}"
+        for i in range(count)
+    )
+    Path(path).write_text("age,sex,bmi,children,smoker,region,charges\n" + "\n".join(rows))
+
+
+def road_speeds(stem: str, roads: int) -> None:
+    draw = np.random.RandomState(0).rand
+    distances = draw(roads, roads) * 1000
+    np.savetxt(f"{stem}_W_{roads}.csv", distances + distances.T, delimiter=",")
+    np.savetxt(f"{stem}_V_{roads}.csv", 40 + 30 * draw(3 * 288, roads), delimiter=",")
+
+
+def drive(folder: str, count: int) -> None:
+    pictures(folder, count, 160)
+    rows = (f"{i}.png,{i}.png,{i}.png,{i / 10}\n" for i in range(count))
+    Path(folder, "driving_log.csv").write_text("center,left,right,steering\n" + "".join(rows))
+
+
+def purchases(folder: str, count: int) -> None:
+    Path(folder).mkdir()
+    for part, step in (("train", 3), ("test", 7)):
+        rows = (f"{i} {(i + step) % count} {(i * step + 1) % count}\n" for i in range(count))
+        Path(folder, f"{part}.txt").write_text("".join(rows))
