@@ -101,6 +101,11 @@ def test_a_cell_that_writes_a_module_is_ported(migrate):
             '[packages]\ntensorflow = "==2.22.*"\ntf_slim = "*"\nh5py = "*"\n',
         ),
         (
+            "environment-gpu.yml",
+            "dependencies:\n  - pip:\n    - tqdm\n    - tensorflow-gpu==1.1\n",
+            "dependencies:\n  - pip:\n    - tqdm\n    - tensorflow==2.22.*\n    - tf_slim\n",
+        ),
+        (
             "setup.cfg",
             "[options]\ninstall_requires =\n    tensorflow~=1.15\n",
             "[options]\ninstall_requires =\n    tensorflow==2.22.*\n    tf_slim\n",

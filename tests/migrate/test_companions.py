@@ -20,6 +20,11 @@ NP = "import numpy as np\n"
         ("import scipy as sp\nsp.signal.hann(3)", "import scipy as sp\nsp.signal.windows.hann(3)"),
         ("from scipy.misc import imread, imsave", "from v1_scipy import imread, imsave"),
         ("from sklearn.externals import joblib", "import joblib"),
+        (NP + "y.astype(np.integer)", NP + "y.astype(np.int_)"),
+        (NP + "np.zeros(2, np.floating)", NP + "np.zeros(2, np.float64)"),
+        (NP + "np.arange(2, dtype=np.number)", NP + "np.arange(2, dtype=np.float64)"),
+        (NP + "np.block(np.meshgrid(a, b))", NP + "np.block(list(np.meshgrid(a, b)))"),
+        (NP + "c = np.atleast_2d(a, b)", NP + "c = list(np.atleast_2d(a, b))"),
         (NP + "np.in1d(a, b)", NP + "np.isin(a, b).ravel()"),
         (NP + "np.array([[1], [2, 3]])", NP + "np.array([[1], [2, 3]], dtype=object)"),
         (
@@ -43,6 +48,8 @@ def test_it_is_ported(before, after):
     [
         "from six.moves import xrange\nxrange(3)",
         "def f(long): return long",
+        NP + "x, y = np.meshgrid(a, b)\nc = np.stack(np.meshgrid(a, b)), np.atleast_2d(a)",
+        NP + "isinstance(a, np.integer), np.issubdtype(b, np.floating)",
         "try: text = unicode\nexcept NameError: text = str",
         "try: import cPickle as pickle\nexcept: import pickle",
         "import six\nsix.iteritems(d)\na = map(f, b)",

@@ -205,3 +205,14 @@ def test_a_lambda_is_loaded_only_where_keras_2_did_so(name, is_allowed):
 def test_a_class_that_is_only_named_like_a_model_does_not_keep_keras_2():
     program = MODEL + "class Own(BaseModel): pass\nmodel.load_weights(path)\n"
     assert ported(program, "2.15")[0].packages == []
+
+
+def test_a_session_for_the_gpu_settings_does_not_hold_eager_code_on_keras_2():
+    migration, text = ported(
+        "import tensorflow as tf\nfrom tensorflow.compat.v1.keras.backend import set_session\n"
+        "set_session(tf.compat.v1.Session(config=settings))\ntf.keras.layers.Dense(2)\n",
+        "2.3",
+    )
+    assert "set_session" not in text
+    assert "\ntf.compat.v1.Session(config=settings)\n" in text
+    assert (migration.packages, migration.leftovers) == ([], [])

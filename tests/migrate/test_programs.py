@@ -114,3 +114,60 @@ def test_the_weight_decay_of_the_addons_does_not_depend_on_the_rate(tmp_path):
     )
     assert migrate(tmp_path, "2.10").returncode == 0
     assert run(tmp_path, "2.22").numbers == pytest.approx([2 * 0.75 - 0.1, 0.75, 0.25, 0])
+
+
+@pytest.mark.tensorflow
+def test_metric_functions_keep_their_names_and_a_call_may_add_a_loss_both_ways(tmp_path):
+    (tmp_path / "main.py").write_text(
+        "import numpy as np\nimport tensorflow as tf\nfrom tensorflow import keras\n"
+        "def MeanGap(labels, scores): return tf.reduce_mean(labels - scores)\n"
+        "def TOP(labels, scores): return tf.reduce_max(scores)\n"
+        "class Net(keras.Model):\n"
+        "    def call(self, x):\n        self.add_loss(tf.reduce_mean(x))\n        return 2 * x\n"
+        "    def outline(self):\n"
+        "        x = keras.Input((1,))\n        return keras.Model(x, self.call(x))\n"
+        "net = Net()\nnet.compile('sgd', 'mse', [MeanGap], weighted_metrics=[TOP])\n"
+        "logs = net.evaluate(np.ones((2, 1)), np.full((2, 1), 5.0), return_dict=True)\n"
+        "print('\\nresult', logs['loss'], logs['MeanGap'], logs['TOP'])\n"
+    )
+    assert "tf_keras" not in migrate(tmp_path, "2.15").stdout
+    assert run(tmp_path, "2.22").numbers == [3**2 + 1, 3, 2]
+
+
+@pytest.mark.tensorflow
+def test_batches_that_are_lists_still_feed_a_model_in_a_graph(tmp_path):
+    (tmp_path / "main.py").write_text(
+        "import numpy as np\nimport keras\nfrom keras import backend as K\n"
+        "model = keras.Sequential([keras.layers.ReLU(input_shape=(1,))])\n"
+        "model.compile('sgd', 'mse')\nK.get_session()\n"
+        "def batches():\n    while True:\n        batch = [np.ones((2, 1))]\n"
+        "        batch.append(np.full((2, 1), 4.0))\n        yield batch\n"
+        "class Rows(keras.utils.Sequence):\n    def __len__(self): return 1\n"
+        "    def __getitem__(self, index): return [np.ones((2, 1)), np.full((2, 1), 3.0)]\n"
+        "print('result', model.evaluate_generator(batches(), 2))\n"
+        "print('result', model.evaluate_generator(Rows()))\n"
+    )
+    assert "tf_keras" in migrate(tmp_path, "1.15").stdout
+    assert run(tmp_path, "2.22+tf_keras", warm=False).numbers == [3**2, 2**2]
+
+
+@pytest.mark.tensorflow
+def test_the_weights_of_cudnn_layers_load_as_keras_2_converts_them(tmp_path):
+    start = (
+        "import numpy as np\nimport tensorflow as tf\nL = tf.keras.layers\n"
+        "first = L.LSTM(2, return_sequences=True, name='a')\n"
+        "model = tf.keras.Sequential([tf.keras.Input((3, 5)), first, L.GRU(3, name='b')])\n"
+    )
+    store = (
+        "import h5py\nmodel.save_weights('old.h5')\nwith h5py.File('old.h5', 'r+') as file:\n"
+        "    for layer, width in (file['a'], 16), (file['b'], 18):\n"
+        "        bias = layer.attrs['weight_names'][2]\n"
+        "        del layer[bias]\n        layer[bias] = np.sin(np.arange(width))\n"
+    )
+    show = "model.load_weights('old.h5')\nprint('result', *model(np.ones((1, 3, 5))).numpy()[0])\n"
+    (tmp_path / "main.py").write_text(start + store + show)
+    expected = run(tmp_path, "2.15").numbers
+    (tmp_path / "main.py").write_text(start + show)
+    assert migrate(tmp_path, "2.15").returncode == 0
+    assert len(expected) == 3
+    assert run(tmp_path, "2.22").numbers == pytest.approx(expected, rel=1e-3)

@@ -18,6 +18,7 @@ from tf_lsp.migrate.renaming import Changes, change
 from tf_lsp.migrate.route import Route
 from tf_lsp.names.bindings import FileBindings
 from tf_lsp.syntax import nodes
+from tf_lsp.syntax.mentions import called_name
 from tf_lsp.syntax.tree import parent, walk
 
 _BUILTINS: Final = {
@@ -46,6 +47,23 @@ _RENAMED: Final = {
     "numpy.row_stack": "vstack",
     "time.clock": "perf_counter",
 }
+# They are still classes to test against, and no longer stand for a dtype.
+_ABSTRACT_DTYPES: Final = {
+    "numpy.integer": "int_",
+    "numpy.signedinteger": "int_",
+    "numpy.unsignedinteger": "uint",
+    "numpy.floating": "float64",
+    "numpy.inexact": "float64",
+    "numpy.number": "float64",
+    "numpy.complexfloating": "complex128",
+}
+# These give a tuple where they gave a list, the last three only of several arrays.
+_GAVE_LISTS: Final = {
+    **dict.fromkeys(("numpy.meshgrid", "numpy.broadcast_arrays"), 1),
+    **dict.fromkeys(("numpy.atleast_1d", "numpy.atleast_2d", "numpy.atleast_3d"), 2),
+}
+_TAKE_EITHER: Final = ("array", "asarray", "concatenate", "dstack", "hstack", "stack", "vstack")
+_DTYPE_SECOND: Final = ("array", "asarray", "empty", "ones", "zeros")
 
 
 def update_companions(route: Route, names: Names) -> Changes:
@@ -61,6 +79,12 @@ def update_companions(route: Route, names: Names) -> Changes:
                 yield draft, change([editing.replace(node, _BUILTINS[link.path])])
             elif link.path in _RENAMED:
                 yield draft, change([editing.replace(node.attr, _RENAMED[link.path])])
+            elif link.path in _ABSTRACT_DTYPES and _is_given_as_dtype(node):
+                yield draft, change([editing.replace(node.attr, _ABSTRACT_DTYPES[link.path])])
+            elif link.path in _GAVE_LISTS and (call := call_of(node)) and "list" not in rebound:
+                given = [each for each in call.args if not each.keyword]
+                if len(given) >= _GAVE_LISTS[link.path] and not _takes_any_sequence(call):
+                    yield draft, change(editing.wrap(call, "list(", ")"))
             elif link.path == "numpy.in1d" and (call := call_of(node)):
                 # `isin` keeps the shape of its first argument.
                 edits = [editing.replace(node.attr, "isin"), editing.insert_after(call, ".ravel()")]
@@ -100,6 +124,28 @@ def _appended_rows(route: Route, names: Names, file: FileBindings) -> Iterator[l
         may_be_table = not any("list" in each or defining("append") in each for each in seen)
         if is_kept and may_be_table and call.args and method not in functions:
             yield as_function(route, file, call, "v1_pandas.append")
+
+
+def _is_given_as_dtype(node: nodes.Node) -> bool:
+    argument = parent(node)
+    call = parent(argument) if argument else None
+    if not isinstance(argument, nodes.Arg) or not isinstance(call, nodes.Call):
+        return False
+    if argument.keyword:
+        return argument.keyword.id == "dtype"
+    name = called_name(call)
+    return name == "astype" or (name in _DTYPE_SECOND and argument is not call.args[0])
+
+
+def _takes_any_sequence(result: nodes.Node) -> bool:
+    match parent(result):
+        case nodes.Assign(targets=targets):
+            return all(isinstance(each, nodes.Display) for each in targets)
+        case nodes.Arg() as arg:
+            return bool(arg.star) or called_name(parent(arg)) in (*_TAKE_EITHER, "list", "tuple")
+        case nodes.Subscript(index=index):
+            return not isinstance(index, nodes.Slice)
+    return False
 
 
 def _math_import(file: FileBindings) -> set[str]:

@@ -17,6 +17,7 @@ from tf_lsp.migrate import (
     keras_subclasses,
     learning_rates,
     leftovers,
+    list_batches,
     losses,
     old_interface,
     old_meanings,
@@ -48,6 +49,7 @@ from tf_lsp.migrate.metric_keys import keep_metric_keys
 from tf_lsp.migrate.moved_names import dropped_names, update_moved_names
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.old_optimizers import keep_old_optimizers
+from tf_lsp.migrate.one_item_arrays import unwrap_one_item_arrays
 from tf_lsp.migrate.packages import required_packages, slim_paths
 from tf_lsp.migrate.past import Past
 from tf_lsp.migrate.planning import (
@@ -313,6 +315,7 @@ class _Attempt:
 
     def _update_companions(self, route: Route) -> None:
         self._step(partial(keep_ragged_arrays, route))
+        self._step(partial(unwrap_one_item_arrays, route))
         self._step(partial(update_python, route))
         self._step(partial(update_moved_names, route))
         self._step(partial(port_addons, route))
@@ -337,6 +340,7 @@ class _Attempt:
             self._step(partial(training.port_members, route))
             self._update_files(route)
         else:
+            self._step(partial(list_batches.pair_batches, route))
             saving.list_old_weights(route, self.names())
 
     def _update_files(self, route: Route) -> None:

@@ -151,7 +151,9 @@ def _may_hide_lists(names: Names) -> bool:
     givers = [
         x for each in sources for x in walk(each) if isinstance(x, nodes.Yield | nodes.Return)
     ]
-    batches = [x for x in givers if isinstance(x, nodes.Yield) or _is_item(names.receivers, x)]
+    batches = [
+        x for x in givers if isinstance(x, nodes.Yield) or is_sequence_item(names.receivers, x)
+    ]
     makers = {called_name(written_as(each.value)) for each in batches if each.value} - {None}
     for node in givers:
         function = function_around(node)
@@ -204,7 +206,7 @@ def _results_of(names: Names, call: nodes.Node) -> list[nodes.Yield | nodes.Retu
     return [each for each in parts if isinstance(each, nodes.Yield | nodes.Return)]
 
 
-def _is_item(receivers: Receivers, node: nodes.Node) -> bool:
+def is_sequence_item(receivers: Receivers, node: nodes.Node) -> bool:
     function = function_around(node)
     is_getter = function is not None and function.name.id == "__getitem__"
     return bool(function and is_getter and receivers.derives_from(parent(function), SEQUENCE))
@@ -248,7 +250,7 @@ def _batched_lists(
         lists = [each for each in items if isinstance(each, nodes.Display) and _is_inputs(each)]
         function = function_around(node) if lists else None
         is_fed = isinstance(node, nodes.Yield) and function and function.name.id in fed
-        if is_fed or (lists and _is_item(receivers, node)):
+        if is_fed or (lists and is_sequence_item(receivers, node)):
             yield from lists
 
 

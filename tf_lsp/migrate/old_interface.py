@@ -41,10 +41,13 @@ _ORDERINGS: Final = {"tf": "channels_last", "th": "channels_first"}
 
 
 def update_old_interface(route: Route, names: Names) -> Changes:
-    if not route.leaves_1x:
+    if not route.leaves_1x and not route.enters_keras3:
         return
     for draft, file in names.files.items():
         edits = list(_sessions(file)) if not route.compat else []
+        if not route.leaves_1x:
+            yield from ((draft, change(each)) for each in edits)
+            continue
         for call, name in library_calls(file):
             if name.startswith("keras.optimizers."):
                 edits += _idle_settings(call)

@@ -21,7 +21,7 @@ from tf_lsp.inference.values.objects import (
     Super,
     class_names,
 )
-from tf_lsp.inference.values.tensors import Tensor
+from tf_lsp.inference.values.tensors import Array, Tensor
 
 # A value is summed up as the names of its classes, and these words. No value is kept, as each
 # holds on to the whole state of its run.
@@ -33,6 +33,11 @@ MAY_BE_RAGGED: Final = "may be ragged"
 EAGER: Final = "eager"
 FLOAT32: Final = "float32"
 LOW_RANK: Final = "rank 3 or less"
+HAS_AXES: Final = "rank 1 or more"
+
+
+def of_rank(rank: int) -> str:
+    return sys.intern(f"rank {rank}")
 
 
 def subclass_of(name: str) -> str:
@@ -74,10 +79,18 @@ def traits_of(value: Value) -> Traits | None:
             is_low = value.shape is not None and len(value.shape) <= 3
             facts = {FLOAT32: value.dtype == "float32", LOW_RANK: is_low}
             facts[EAGER] = value.mode is Mode.EAGER and value.shape is not None
-            return frozenset((*value.type_names, *filter(facts.get, facts)))
+            return frozenset((*value.type_names, *filter(facts.get, facts), *_axes(value)))
+        case Array():
+            return frozenset((*value.type_names, *_axes(value)))
         case containers.Sequence():
             return frozenset((*value.type_names, *filter(None, [_raggedness(value)])))
     return frozenset(value.type_names)
+
+
+def _axes(value: Array | Tensor) -> tuple[str, ...]:
+    if value.shape is None:
+        return ()
+    return (of_rank(len(value.shape)), HAS_AXES) if value.shape else (of_rank(0),)
 
 
 def _has_foreign_base(cls: Class) -> bool:

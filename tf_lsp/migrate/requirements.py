@@ -158,12 +158,13 @@ def _with_package(path: Path, text: str, package: str) -> str | None:
     start = text.rfind("\n", 0, found.start()) + 1
     end = start + len(text[start:].splitlines()[0])
     before, after = text[start : found.start()], text[found.end() : end]
+    is_in_section = before.isspace() and not after.strip() and path.suffix == ".cfg"
     if found.re is _IN_TABLE:
         name, equals, versions = package.partition("==")
         line = f'{name} = "{equals + versions or "*"}"'
     elif path.suffix in _LISTS:
         line = package
-    elif before.isspace() and not after.strip() and path.suffix == ".cfg":
+    elif is_in_section or _is_in_pip_list(text[:start], before):
         line = before + package
     elif before.strip() in ('"', "'") and after.strip() == f"{before[-1]},":
         line = before + package + after
@@ -175,6 +176,17 @@ def _with_package(path: Path, text: str, package: str) -> str | None:
     else:
         return None
     return text[:end] + newline + line + text[end:]
+
+
+def _is_in_pip_list(above: str, dash: str) -> bool:
+    """Of a conda file, whose own packages have other names and releases."""
+    if dash.strip() != "-":
+        return False
+    depth = dash.index("-")
+    outer = [
+        row for row in above.splitlines() if row.lstrip()[:1] == "-" and row.index("-") < depth
+    ]
+    return bool(outer) and outer[-1].split()[:2] == ["-", "pip:"]
 
 
 def _stale(path: Path, pins: Sequence[Pin], text: str, target: Version) -> Iterator[Remark]:

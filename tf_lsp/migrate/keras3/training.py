@@ -35,6 +35,7 @@ from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name, last_name
 from tf_lsp.syntax.tree import node_at, parent, walk, walk_statements
 
+_METRIC_ARGUMENTS: Final = ((2, "metrics"), (4, "weighted_metrics"))
 _FREEZES: Final = r"\.trainable\s*="
 _FINITE_BATCHES: Final = r"\.flow\w*\(|Sequence\):|TimeseriesGenerator"
 _ROUNDED_UP: Final = re.compile(r"^len\([\w.()]+\)$|ceil\(")
@@ -135,7 +136,8 @@ def port_compile(route: Route, failing: Collection[Draft], names: Names) -> Chan
         freezes = trains_parts and re.search(f"{_FREEZES}|train_on_batch", file.source.text)
         is_needed = is_everywhere or draft in failing or freezes or _shares_optimizer(calls[draft])
         for call in calls[draft]:
-            needs_labels = _own_functions(names, call, 2, "metrics") or _reads_label_axis(
+            own_metrics = (_own_functions(names, call, *each) for each in _METRIC_ARGUMENTS)
+            needs_labels = any(own_metrics) or _reads_label_axis(
                 names, _own_functions(names, call, 1, "loss")
             )
             is_spread = has_several_outputs and argument_of(call, 2, "metrics")

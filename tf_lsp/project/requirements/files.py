@@ -28,7 +28,7 @@ _FILES = (
     *("pylock.toml", "uv.lock", "poetry.lock", "pdm.lock", "pipfile.lock"),
     *("pyproject.toml", "setup.cfg", "environment.yml", "environment.yaml", "pipfile", "setup.py"),
     *("*requirement*.txt", "*requirement*.in", "*constraints*.txt", "*constraints*.in"),
-    "pylock.*.toml",
+    *("pylock.*.toml", "environment[-_.]*.yml", "environment[-_.]*.yaml"),
 )
 _DOCKERFILES = ("dockerfile", "containerfile", "dockerfile.*", "*.dockerfile")
 _DOCKER_FOLDERS = (".", "docker", ".devcontainer")

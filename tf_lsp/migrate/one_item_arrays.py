@@ -1,0 +1,140 @@
+"""NumPy took an array of one item for a number. Since 2.4 it raises, unless there is no axis."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Final
+
+from tf_lsp.api import behaviours
+from tf_lsp.fixes import editing
+from tf_lsp.fixes.places import function_around
+from tf_lsp.fixes.templates import call_of
+from tf_lsp.inference.values.scopes import summary_of
+from tf_lsp.migrate.names import Names
+from tf_lsp.migrate.past import EAGER, HAS_AXES, Traits, of_rank
+from tf_lsp.migrate.receivers import TENSOR
+from tf_lsp.migrate.renaming import Changes, change
+from tf_lsp.migrate.route import Route
+from tf_lsp.migrate.spelling import spell_path
+from tf_lsp.names.bindings import FileBindings
+from tf_lsp.syntax import nodes
+from tf_lsp.syntax.mentions import called_name
+from tf_lsp.syntax.tree import parent, walk
+
+_ARRAY: Final = "np.ndarray"
+_PLAIN: Final[Traits] = frozenset()
+_OF_SEQUENCES: Final = ("math.dist", "math.fsum", "math.prod", "math.sumprod")
+_CONVERSION: Final = re.compile(r"%[-+ #0-9.]*(.)")
+_ELEMENTWISE: Final = ("+", "-", "*", "/", "//", "**")
+
+
+def unwrap_one_item_arrays(route: Route, names: Names) -> Changes:
+    """An array that stands where a number must, in a program that ran, has one item."""
+    if route.target.tensorflow not in behaviours.NEWER_NUMPY_AND_PYTHON:
+        return
+    for draft, file in names.files.items():
+        sums = [each for each in walk(file.source) if isinstance(each, nodes.AugAssign)]
+        found = ((node, _traits(names, node, sums)) for node in _used_as_numbers(names, file))
+        uses = {node: seen for node, seen in found if not any(map(_may_be_traced, seen))}
+        if not any(map(_has_axes, uses.values())):
+            continue
+        # `item` does no harm, so where a file is known to need it, what may be an array gets it.
+        for node, seen in uses.items():
+            if not (_has_axes(seen) or any(map(_may_have_axes, seen)) or _is_open(names, node)):
+                continue
+            if seen and all(_ARRAY in each for each in seen):
+                is_bare = editing.as_operand(node) == node.text
+                around = ("", ".item()") if is_bare else ("(", ").item()")
+                yield draft, change(editing.wrap(node, *around))
+            elif convert := spell_path(route, file, node, "numpy.asarray"):
+                edits = editing.wrap(node, f"{convert.text}(", ").item()")
+                yield draft, change([*edits, *convert.edits])
+
+
+def _may_be_traced(traits: Traits) -> bool:
+    """In a traced function, AutoGraph turns `float` into a cast, which takes any tensor."""
+    return not traits.isdisjoint(TENSOR.classes) and EAGER not in traits
+
+
+def _has_axes(seen: set[Traits]) -> bool:
+    return any(HAS_AXES in each for each in seen)
+
+
+def _may_have_axes(traits: Traits) -> bool:
+    return _ARRAY in traits and of_rank(0) not in traits
+
+
+def _is_open(names: Names, node: nodes.Node) -> bool:
+    """Whether it is formatted, and made of a parameter that nothing is known of: a callback's."""
+    around, function = parent(node), function_around(node)
+    around = parent(around) if isinstance(around, nodes.Display) else around
+    if not isinstance(around, nodes.BinOp) or not function or called_name(node) == "item":
+        return False
+    is_numpy = isinstance(node, nodes.Call) and node.text.startswith(("np.", "numpy."))
+    parts = walk(node) if is_numpy else [node]
+    given = {each.name.id for each in function.params}
+    return any(
+        isinstance(each, nodes.Name) and each.id in given and not names.receivers.traits(each)
+        for each in parts
+    )
+
+
+def _traits(names: Names, node: nodes.Node, sums: Sequence[nodes.AugAssign]) -> set[Traits]:
+    """Arithmetic has the axes of its operands. Inference notes no value for it, and loses a
+    sum that began as a plain number."""
+    if isinstance(node, nodes.UnaryOp) and node.op == "-":
+        return _traits(names, node.operand, sums)
+    if isinstance(node, nodes.BinOp) and node.op in _ELEMENTWISE:
+        sides = [_traits(names, node.left, sums), _traits(names, node.right, sums)]
+        return {each for side in sides if _has_axes(side) for each in side}
+    seen = names.receivers.traits(node)
+    if seen != {_PLAIN}:
+        return seen
+    added = (each.value for each in sums if each.target.text == node.text)
+    return seen.union(*(_traits(names, each, ()) for each in added))
+
+
+def _used_as_numbers(names: Names, file: FileBindings) -> Iterator[nodes.Node]:
+    converters = {"float", "int"} - summary_of(file.source).bound
+    for reference in file.references:
+        is_scalar = reference.path.startswith("math.") and reference.path not in _OF_SEQUENCES
+        if is_scalar and (call := call_of(reference.node)):
+            yield from (each.value for each in call.args)
+    for node in walk(file.source):
+        match node:
+            case nodes.Call(func=nodes.Name(id=name), args=[only]) if name in converters:
+                yield only.value
+            case nodes.BinOp(left=nodes.Constant(value=str(template)), op="%"):
+                yield from _formatted_as_numbers(template, node.right)
+            case nodes.Assign(targets=[nodes.Subscript() as target], value=nodes.Expr() as value):
+                if _is_one_element(names, target):
+                    yield value
+
+
+def _formatted_as_numbers(template: str, given: nodes.Expr) -> Iterator[nodes.Node]:
+    kinds = [each for each in _CONVERSION.findall(template) if each != "%"]
+    is_tuple = isinstance(given, nodes.Display) and given.kind == "tuple"
+    values = given.items if isinstance(given, nodes.Display) and is_tuple else (given,)
+    if len(kinds) == len(values):
+        yield from (value for kind, value in zip(kinds, values, strict=True) if kind in "dieEfFgG")
+
+
+def _is_one_element(names: Names, target: nodes.Subscript) -> bool:
+    index = target.index
+    is_tuple = isinstance(index, nodes.Display) and index.kind == "tuple"
+    indices = index.items if isinstance(index, nodes.Display) and is_tuple else (index,)
+    arrays = names.receivers.traits(target.value)
+    is_array = bool(arrays) and all({_ARRAY, of_rank(len(indices))} <= each for each in arrays)
+    return is_array and all(_is_whole_number(names, each) for each in indices)
+
+
+def _is_whole_number(names: Names, node: nodes.Node) -> bool:
+    if isinstance(node, nodes.BinOp):
+        return _is_whole_number(names, node.left) and _is_whole_number(names, node.right)
+    if isinstance(node, nodes.UnaryOp):
+        return _is_whole_number(names, node.operand)
+    if isinstance(node, nodes.Constant):
+        return type(node.value) is int
+    seen = names.receivers.traits(node)
+    return bool(seen) and all("int" in each for each in seen)
