@@ -82,6 +82,8 @@ def learned_results(
     case = regular.case_for(cases, list(given.operands.values()))
     if case is None and None not in given.operands.values():
         return None
+    if case and case["offsets"] and call.builds_graph and _stretches(given):
+        return None  # what ties the ranks may not broadcast, and a graph finds that out late
     results = (case or cases[0])["results"]
     dtypes = _dtypes(row, roles, passed, form) or [None] * len(results)
     # Without a rank, a result that holds for all ranks and takes nothing from that one is known.
@@ -90,6 +92,12 @@ def learned_results(
         _shape_from(parts, given, call.builds_graph) if applies else None for parts in results
     ]
     return list(map(Result, dtypes, shapes))
+
+
+def _stretches(given: regular.Given) -> bool:
+    """Whether a size of 1 meets another size."""
+    columns = zip(*(reversed(each) for each in given.operands.values() if each), strict=False)
+    return any(1 in sizes and len(set(sizes)) > 1 for sizes in columns)
 
 
 def _shape_from(parts: list[regular.Part], given: regular.Given, in_graph: bool) -> Shape:
