@@ -149,7 +149,7 @@ def read(run: Run, node: nodes.Node, value: Value) -> Value:
     if type(value) is OneOf and isinstance(parent(node), _USING_TENSORS):
         return as_tensor(value, node)
     if type(value) is Tensor and isinstance(node, _COMPUTING) and _is_nameless_count(value):
-        value.contents = _size_written(node)
+        journal.alter(value, "contents", _size_written(node))
     if type(value) is Named and isinstance(node, nodes.Name | nodes.Attribute):
         _name_if_lost(value.size, node)
     if isinstance(value, List) and isinstance(node, nodes.Name) and _is_uncounted(value, node):

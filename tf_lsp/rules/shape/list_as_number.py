@@ -30,7 +30,7 @@ _OWN_LISTS = ("OmegaConf", "hydra")
 def list_as_number(fact: SequenceOperand | ValueUse, analysis: Analysis) -> Iterator[Finding]:
     """A list or a tuple is formatted as a number, or computed with as an array would be.
 
-    `evaluate` and `train_on_batch` give a list once the model has metrics. Weights and their
+    `evaluate` gives a list once the model has metrics. Weights and their
     gradients come as lists too, so scale each item. A size from a settings file is a list, to which
     a tuple cannot be added.
 
