@@ -258,3 +258,11 @@ def test_a_graphs_seed_is_pointed_out():
 
 def test_a_name_that_is_given_a_part_of_itself_is_still_followed():
     assert "v1_layers.dense" in ported(TF + "tf = tf.compat.v1\ntf.layers.dense(x, 1)\n")[1]
+
+
+def test_one_eager_script_leaves_the_others_their_graph():
+    graph, eager = "tf.placeholder(tf.float32)\n", "tf.enable_eager_execution()\n"
+    _, texts = ported(TF + graph, other=TF + eager)
+    assert texts == {"main": GRAPH + graph, "other": GRAPH + eager}
+    assert ported(f"{TF}if flag: {eager}")[1].startswith(GRAPH)
+    assert "disable_v2_behavior" not in ported(TF + eager)[1]

@@ -17,7 +17,7 @@ from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.renaming import resolve
 from tf_lsp.migrate.route import Route, public_name
 from tf_lsp.migrate.slim import needs_batch_normalization
-from tf_lsp.migrate.switches import LEGACY_KERAS
+from tf_lsp.migrate.switches import LEGACY_KERAS, is_always_eager
 from tf_lsp.names.bindings import FileBindings, Reference
 from tf_lsp.names.reading import LIBRARIES
 from tf_lsp.rules.api._repairs.renaming import means_the_same, reads_alike
@@ -41,8 +41,7 @@ _RARE_NORMALIZATION: Final = ("renorm", "virtual_batch_size", "adjustment")
 def choose_route(names: Names, source: Release, target: Release) -> Route:
     route = Route(source, target)
     if route.leaves_1x and (why := _why_compat(route, names)):
-        is_eager = any(path.endswith("enable_eager_execution") for path in names.library_paths())
-        route = replace(route, compat=True, graph=not is_eager, why_compat=why)
+        route = replace(route, compat=True, graph=not is_always_eager(names), why_compat=why)
     route = replace(route, slim=any(is_within(path, "tf_slim") for path in _arrivals(route, names)))
     if load_api(target._replace(legacy_keras=False)).keras3 and (why := _why_keras_2(route, names)):
         route = replace(route, legacy_keras=True, why_keras_2=why)

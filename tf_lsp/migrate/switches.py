@@ -77,6 +77,18 @@ def switch_behaviour(route: Route, names: Names) -> Changes:
             yield draft, change(edits)
 
 
+def is_always_eager(names: Names) -> bool:
+    """Whether each program turns eager execution on. That also works after the graph's switch."""
+    starts = [[file, *_members(names, file)] for _, file in _starting_points(names)]
+    return bool(starts) and all(any(map(_turns_eager_on, _reached(each))) for each in starts)
+
+
+def _turns_eager_on(file: FileBindings) -> bool:
+    calls = (each.node for each in file.references if each.path.endswith("enable_eager_execution"))
+    conditions = ([x for x in ancestors(each) if isinstance(x, nodes.If)] for each in calls)
+    return any(all(_MAIN_TEST.match(x.text) for x in each) for each in conditions)
+
+
 def _starting_points(names: Names) -> Iterator[tuple[Draft, FileBindings]]:
     """Where a process may first meet the project's TensorFlow code: a script, or a package."""
     for draft, file in names.files.items():
