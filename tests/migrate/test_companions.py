@@ -64,7 +64,8 @@ def test_it_stays(code):
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        ("import pandas\npandas.read_csv(a).as_matrix()", "Use `to_numpy`"),
+        ("import pandas\npandas.read_csv(a).ix[0]", "Use `loc`"),
+        ("import pandas\npandas.read_csv(a, date_parser=f)", "does not take `date_parser=`"),
         ("execfile(a)", "no `execfile`"),
         ("for i in xrange(len(a) / 2): pass", "rounded whole numbers down"),
         ("from scipy.stats import itemfreq", "`scipy.stats.itemfreq` is gone"),

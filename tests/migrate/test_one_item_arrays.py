@@ -74,3 +74,18 @@ def test_what_a_callback_formats_gets_it_only_beside_a_proven_one():
     assert ported(SESSION + callback)[1].endswith(callback)
     text = ported(SESSION + callback + "float(latest)\n")[1]
     assert "(np.asarray(a).item(), np.asarray(np.exp(b)).item(), b))" in text
+
+
+@pytest.mark.parametrize(
+    ("use", "item"),
+    [
+        ("float(%s)", "p[0]"),
+        ("int(%s)", "np.argmax(p, axis=1)"),
+        ("'%%.1f' %% %s", "np.round(p * 100)"),
+        ("int(%s)", "np.where(unknown == 1)[0]"),
+    ],
+)
+def test_what_inference_lost_is_known_by_the_call_that_made_it(use, item):
+    start = f"{START}p = unknown.predict(data)\nfloat(p[0][0]), int(np.argmax(p))\n"
+    text = ported(f"{start}{use % item}\n", "2.15")[1].removeprefix(start)
+    assert text in (f"{use % (item + '.item()')}\n", f"{use % f'np.asarray({item}).item()'}\n")

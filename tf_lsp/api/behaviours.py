@@ -196,6 +196,8 @@ KERAS3_EARLY_STOPPING_NEEDS_DIRECTION: Final = Releases(since=(3, 1))
 
 # Its newest NumPy and Python lack names that programs for 1.x used.
 NEWER_NUMPY_AND_PYTHON: Final = Releases(since=(2, 3))
+# Each Python that it runs on gets at least pandas 2.2, Matplotlib 3.9 and scikit-learn 1.6.
+NEWEST_NEIGHBOURS: Final = Releases(since=(2, 14))
 # It may lack an inner name that `tf_slim` uses.
 BREAKS_TF_SLIM: Final = Releases(since=(2, 12))
 BRINGS_TENSORBOARD: Final = Releases(before=(2, 21))

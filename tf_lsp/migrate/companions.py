@@ -45,6 +45,9 @@ _RENAMED: Final = {
     "numpy.trapz": "trapezoid",
     "numpy.PINF": "inf",
     "numpy.row_stack": "vstack",
+    "numpy.int0": "intp",
+    "numpy.longfloat": "longdouble",
+    "numpy.cfloat": "complex128",
     "time.clock": "perf_counter",
 }
 # They are still classes to test against, and no longer stand for a dtype.
@@ -113,7 +116,7 @@ def update_companions(route: Route, names: Names) -> Changes:
 
 def _appended_rows(route: Route, names: Names, file: FileBindings) -> Iterator[list[nodes.Edit]]:
     """A list's `append` gives nothing, so one whose result is kept is most likely a table's."""
-    if not names.mentions(r"\b(import|from) pandas\b"):
+    if "pandas" not in names.imported:
         return
     functions = {each.node for each in file.references}
     for call, method in method_calls(file, "append"):

@@ -12,6 +12,7 @@ from tf_lsp.api.index import load_api
 from tf_lsp.api.release import Release
 from tf_lsp.inference.core.run import ModuleLoader
 from tf_lsp.migrate import (
+    graph_leniency,
     keras_calls,
     keras_data,
     keras_subclasses,
@@ -39,15 +40,16 @@ from tf_lsp.migrate.keras3 import (
     functional,
     layers,
     naming,
+    noise,
     optimizers,
     steps,
     training,
     weights,
 )
-from tf_lsp.migrate.lone_sizes import bracket_lone_sizes
 from tf_lsp.migrate.metric_keys import keep_metric_keys
 from tf_lsp.migrate.moved_names import dropped_names, update_moved_names
 from tf_lsp.migrate.names import Names
+from tf_lsp.migrate.neighbours.porting import port_neighbours, refused_keywords
 from tf_lsp.migrate.old_optimizers import keep_old_optimizers
 from tf_lsp.migrate.one_item_arrays import unwrap_one_item_arrays
 from tf_lsp.migrate.packages import required_packages, slim_paths
@@ -232,7 +234,9 @@ class _Attempt:
         self._step(partial(keep_old_optimizers, route))
         self._step(partial(keep_metric_keys, route))
         self._update_companions(route)
-        self._step(partial(bracket_lone_sizes, route))
+        self._step(partial(graph_leniency.bracket_lone_sizes, route))
+        self._step(partial(graph_leniency.round_sizes, route))
+        self._step(partial(graph_leniency.add_up_tensors, route))
         self._step(partial(old_interface.update_old_interface, route))
         self._step(partial(defaults.keep_batch_dot, route))
         self._step(partial(defaults.keep_activity_penalties, route))
@@ -258,6 +262,7 @@ class _Attempt:
         self._step(partial(renaming.drop_dead_bindings, route, is_last=True))
         failing = self._list_findings(route, is_ported=is_ported)
         # These come after the last check, which would not see through their helpers.
+        self._step(partial(graph_leniency.keep_batch_sizes, route))
         self._step(partial(old_interface.keep_moving_averages, route))
         self._step(partial(old_meanings.keep_meanings, route))
         self._step(partial(losses.keep_accuracies, route))
@@ -268,6 +273,7 @@ class _Attempt:
             self._step(partial(layers.build_inner_layers, route))
             self._step(partial(layers.pass_masks_on, route))
             self._step(partial(layers.keep_frozen_normalization, route))
+            self._step(partial(noise.make_without_state, route))
             self._step(partial(autograph.port_calls, route))
             self._step(partial(autograph.convert_traced_code, route))
             self._step(partial(weights.hand_values_to_backend, route))
@@ -320,6 +326,7 @@ class _Attempt:
         self._step(partial(update_moved_names, route))
         self._step(partial(port_addons, route))
         self._step(partial(update_companions, route))
+        self._step(partial(port_neighbours, route))
 
     def _update_keras(self, route: Route) -> None:
         if route.enters_keras3:
@@ -372,6 +379,7 @@ class _Attempt:
             *misuses(names),
             *edited_helpers,
             *dropped_names(route, names),
+            *refused_keywords(route, names),
             *self._marks(is_left=True),
         ]
         migration = Migration(

@@ -58,7 +58,9 @@ _FOR_KERAS_2: Final = (
 WITHOUT_TENSORFLOW: Final = (
     *("v1_augmentation", "v1_keras", "v1_numpy", "v1_pandas", "v1_scipy", "v1_sklearn"),
 )
-HELPERS: Final = frozenset({SLIM_MENDS, *_FOR_KERAS_2, *WITHOUT_TENSORFLOW, *HOMES.values()})
+HELPERS: Final = frozenset(
+    {SLIM_MENDS, "v1_ops", "keras2_noise", *_FOR_KERAS_2, *WITHOUT_TENSORFLOW, *HOMES.values()}
+)
 
 
 def is_helper(text: str) -> bool:

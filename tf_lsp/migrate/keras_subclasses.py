@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from tf_lsp.fixes import editing
-from tf_lsp.fixes.places import is_stored
+from tf_lsp.fixes.places import function_around, is_stored
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.receivers import CALLBACK, LAYER, MODEL, SEQUENCE, Kind
 from tf_lsp.migrate.renaming import Changes, change
@@ -23,7 +23,9 @@ def update_for_keras3(names: Names) -> Changes:
     for draft, file in names.files.items():
         for node in _inside(names, file.source, CALLBACK):
             if isinstance(node, nodes.Assign) and node.value and _targets(node) == ["self.model"]:
-                yield draft, change([editing.replace(node, f"self.set_model({node.value.text})")])
+                is_override = getattr(function_around(node), "name", node).text == "set_model"
+                setter = f"{'super()' if is_override else 'self'}.set_model({node.value.text})"
+                yield draft, change([editing.replace(node, setter)])
         for each in walk_statements(file.source.body):
             yield from ((draft, change(edits)) for edits in _freed_attributes(names, each))
         for node in _inside(names, file.source, MODEL):

@@ -42,6 +42,11 @@ class Names:
         return frozenset().union(*(effects_of(each.buffer.content).patched for each in self.files))
 
     @cached_property
+    def imported(self) -> frozenset[str]:
+        """The outside packages that any file imports."""
+        return frozenset(each.root for file in self.files.values() for each in file.own)
+
+    @cached_property
     def makes_masks(self) -> bool:
         return self.mentions(r"\bMasking\(|\bmask_zero\s*=(?!\s*False)")
 

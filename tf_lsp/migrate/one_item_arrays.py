@@ -11,7 +11,10 @@ from tf_lsp.fixes import editing
 from tf_lsp.fixes.places import function_around
 from tf_lsp.fixes.templates import call_of
 from tf_lsp.inference.values.scopes import summary_of
+from tf_lsp.migrate.flows import flows_of
+from tf_lsp.migrate.keras3.calls import positional_of
 from tf_lsp.migrate.names import Names
+from tf_lsp.migrate.neighbours.calls import SERIES
 from tf_lsp.migrate.past import EAGER, HAS_AXES, Traits, of_rank
 from tf_lsp.migrate.receivers import TENSOR
 from tf_lsp.migrate.renaming import Changes, change
@@ -26,6 +29,16 @@ _ARRAY: Final = "np.ndarray"
 _PLAIN: Final[Traits] = frozenset()
 _OF_SEQUENCES: Final = ("math.dist", "math.fsum", "math.prod", "math.sumprod")
 _CONVERSION: Final = re.compile(r"%[-+ #0-9.]*(.)")
+_MOST_STEPS: Final = 6
+_RANKS: Final = {
+    **dict.fromkeys(("predict", "predict_on_batch", "predict_proba", "inverse_transform"), 2),
+    **dict.fromkeys(("predict_classes", "flatten", "ravel", "flatnonzero"), 1),
+    "argwhere": 2,
+}
+_KEEP_AXES: Final = ("abs", "around", "astype", "clip", "exp", "log", "numpy", "round", "sqrt")
+_DROP_AN_AXIS: Final = ("argmax", "argmin", "max", "mean", "min", "sum")
+_DRAWS_ONE: Final = re.compile(r"\.(randn?|random)\(1\)|size *= *1[,)]|\.choice\([^,]*, *1[,)]")
+_TAKE_NUMBERS: Final = {"numpy.float": 1, "numpy.int": 1, "matplotlib.pyplot.text": 2}
 _ELEMENTWISE: Final = ("+", "-", "*", "/", "//", "**")
 
 
@@ -37,11 +50,13 @@ def unwrap_one_item_arrays(route: Route, names: Names) -> Changes:
         sums = [each for each in walk(file.source) if isinstance(each, nodes.AugAssign)]
         found = ((node, _traits(names, node, sums)) for node in _used_as_numbers(names, file))
         uses = {node: seen for node, seen in found if not any(map(_may_be_traced, seen))}
-        if not any(map(_has_axes, uses.values())):
-            continue
         # `item` does no harm, so where a file is known to need it, what may be an array gets it.
+        is_needed = any(map(_has_axes, uses.values()))
         for node, seen in uses.items():
-            if not (_has_axes(seen) or any(map(_may_have_axes, seen)) or _is_open(names, node)):
+            may_be_array = any(map(_may_have_axes, seen))
+            is_suspect = is_needed and (may_be_array or _is_open(names, node))
+            is_made_so = (may_be_array or not seen) and _written_rank(names, node) > 0
+            if not (_has_axes(seen) or is_suspect or is_made_so):
                 continue
             if seen and all(_ARRAY in each for each in seen):
                 is_bare = editing.as_operand(node) == node.text
@@ -58,11 +73,46 @@ def _may_be_traced(traits: Traits) -> bool:
 
 
 def _has_axes(seen: set[Traits]) -> bool:
-    return any(HAS_AXES in each for each in seen)
+    return any(HAS_AXES in each or SERIES in each for each in seen)
 
 
 def _may_have_axes(traits: Traits) -> bool:
     return _ARRAY in traits and of_rank(0) not in traits
+
+
+def _written_rank(names: Names, node: nodes.Node, depth: int = _MOST_STEPS) -> int:
+    """How many axes the calls that make the value are known for, where inference lost it."""
+    if not depth:
+        return 0
+
+    def rank(part: nodes.Node) -> int:
+        return _written_rank(names, part, depth - 1)
+
+    match node:
+        case nodes.BinOp() if node.op in _ELEMENTWISE:
+            return max(rank(node.left), rank(node.right))
+        case nodes.UnaryOp(op="-"):
+            return rank(node.operand)
+        case nodes.Subscript(index=index):
+            indices = index.items if isinstance(index, nodes.Display) else (index,)
+            return max(rank(node.value) - sum(not isinstance(x, nodes.Slice) for x in indices), 0)
+        case nodes.Call() if (name := called_name(node)) not in names.receivers.defined:
+            owner = getattr(node.func, "value", node.func)
+            is_numpy = owner.text in ("np", "numpy")
+            data, options = (
+                (node.args[0].value, node.args[1:])
+                if is_numpy and node.args
+                else (owner, node.args)
+            )
+            if name in _KEEP_AXES:
+                return rank(data)
+            if name in _DROP_AN_AXIS:
+                return max(rank(data) - 1, 0) if options else 0
+            if owner.text.endswith(".random"):
+                return int(_DRAWS_ONE.search(node.text) is not None)
+            is_indices = is_numpy and name in ("where", "nonzero") and not options
+            return 2 if is_indices else _RANKS.get(name or "", 0)
+    return max(map(rank, flows_of(names).same_as(node)), default=0)
 
 
 def _is_open(names: Names, node: nodes.Node) -> bool:
@@ -101,6 +151,8 @@ def _used_as_numbers(names: Names, file: FileBindings) -> Iterator[nodes.Node]:
         is_scalar = reference.path.startswith("math.") and reference.path not in _OF_SEQUENCES
         if is_scalar and (call := call_of(reference.node)):
             yield from (each.value for each in call.args)
+        elif reference.path in _TAKE_NUMBERS and (call := call_of(reference.node)):
+            yield from (each.value for each in positional_of(call)[: _TAKE_NUMBERS[reference.path]])
     for node in walk(file.source):
         match node:
             case nodes.Call(func=nodes.Name(id=name), args=[only]) if name in converters:

@@ -7,6 +7,7 @@ from typing import Final
 from tf_lsp.api import behaviours
 from tf_lsp.api.replacements.lookup import is_within
 from tf_lsp.migrate.names import Names
+from tf_lsp.migrate.renaming import is_for_another_release
 from tf_lsp.migrate.route import Route, public_name
 
 _NEED_TENSORBOARD: Final = (
@@ -21,6 +22,12 @@ def required_packages(route: Route, names: Names) -> list[str]:
         "tf_slim": bool(slim_paths(names)),
         "pillow": any(is_within(path, "v1_scipy") for path in _paths(names)),
         "tensorboard": _needs_tensorboard(route, names),
+        # Later releases lack `pkg_resources`.
+        "setuptools==80.*": any(
+            each.root == "pkg_resources" and not is_for_another_release(each.statement)
+            for file in names.files.values()
+            for each in file.own
+        ),
     }
     return [name for name, is_needed in wanted.items() if is_needed]
 

@@ -40,6 +40,10 @@ def of_rank(rank: int) -> str:
     return sys.intern(f"rank {rank}")
 
 
+def array_of(dtype: str | None) -> str:
+    return sys.intern(f"array of {dtype}")
+
+
 def subclass_of(name: str) -> str:
     return sys.intern(f"subclass of {name}")
 
@@ -81,7 +85,7 @@ def traits_of(value: Value) -> Traits | None:
             facts[EAGER] = value.mode is Mode.EAGER and value.shape is not None
             return frozenset((*value.type_names, *filter(facts.get, facts), *_axes(value)))
         case Array():
-            return frozenset((*value.type_names, *_axes(value)))
+            return frozenset((*value.type_names, array_of(value.dtype), *_axes(value)))
         case containers.Sequence():
             return frozenset((*value.type_names, *filter(None, [_raggedness(value)])))
     return frozenset(value.type_names)

@@ -1,0 +1,71 @@
+"""Calls of the packages beside TensorFlow, and what the ops of 1.x let pass."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.migrate.test_engine import TF, ported
+
+START = f"""{TF}import random
+import h5py, imageio, yaml
+import matplotlib.pyplot as plt
+import networkx as nx
+import numpy as np
+import pandas as pd
+from PIL import ImageFont
+from scipy import sparse, stats
+from sklearn import metrics
+from sklearn.model_selection import KFold
+a, m = np.arange(3.0), np.array([[1.0, 2], [3, 4]])
+t = pd.DataFrame({{"a": [1, 2, 3], "b": [1.0, None, 2], "s": ["x", "y", "x"]}})
+# the case
+"""
+CASES = Path(__file__).with_name("neighbours.txt").read_text(encoding="utf-8").splitlines()
+
+
+def port(code):
+    migration, text = ported(f"{START}{code}\n")
+    assert not migration.leftovers
+    return text.partition("# the case\n")[2].removesuffix("\n")
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_it_is_ported(case):
+    before, after = case.split(" => ")
+    assert port(before) == after
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "np.array([1, x, y]), np.array([a, a]), np.vstack([a, a]), random.sample(x, 1)",
+        "class Own:\n    def drop(self, a, b): pass\nunknown.drop(1, 2)",
+        "'a'.replace('a', 'b'), x.replace('a', 'b'), t.replace(0, 1), a.any(0)",
+        "t.fillna(0, inplace=True)\nt[t.a > 1].fillna(0, inplace=True)\nx['a'][0] = 1",
+        "t['a'].corr(t['b']), t.groupby('s')['a'].mean(), x.shape[0].value, x == []",
+        "x = t.values\nprint(x[0])",
+        "tf.nn.conv2d_transpose(x, w, [tf.shape(x)[0], 8, 8, 3], 2)",
+        "def f(n=None): tf.placeholder(tf.float32, [n, 3])\nf(), f(n=None if x else y / 2)",
+    ],
+)
+def test_it_stays(code):
+    assert port(code) == code
+
+
+def test_a_tables_array_is_copied_where_it_is_changed_later():
+    code = "def load():\n    return t[['a']].values{}, 1\nx, y = load()\nx[:, 0] -= 1"
+    assert port(code.format("")) == code.format(".copy()")
+
+
+def test_a_size_is_rounded_where_the_shape_is_written():
+    code = "def weight(shape): return tf.get_variable('w', shape)\nweight([3, {}])"
+    assert port(code.format("n / 2")) == code.format("int(n / 2)")
+
+
+def test_tensors_are_not_handed_to_numpy():
+    code = "{}([tf.nn.l2_loss(w) for w in weights])"
+    assert port(code.format("np.sum")) == code.format("sum")
+
+
+def test_pkg_resources_needs_an_older_setuptools():
+    assert ported(f"{TF}import pkg_resources\n")[0].packages == ["setuptools==80.*"]

@@ -1,0 +1,1 @@
+"""What changed in the packages that TensorFlow projects use beside it."""
