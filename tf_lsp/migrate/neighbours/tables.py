@@ -170,7 +170,7 @@ def _unchained(names: Names, target: nodes.Subscript) -> Edits:
     """`table["a"][row] = 0` now changes a copy of the column."""
     column, way = target.value, "loc"
     if isinstance(column, nodes.Attribute) and column.attr.id in ("loc", "iloc"):
-        column, way = column.value, column.attr.id
+        way, column = column.attr.id, column.value
     elif isinstance(target.index, nodes.Slice):
         way = "iloc"
     if not isinstance(column, nodes.Subscript) or not is_table(names, column.value, FRAME):
