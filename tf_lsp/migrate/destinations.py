@@ -64,6 +64,9 @@ _INNER_KERAS: Final = {
     "keras.layers.convolutional._Conv": "layers.convolutional.base_conv.Conv",
     "keras.layers.convolutional.Conv": "layers.convolutional.base_conv.Conv",
     "keras.engine.data_adapter": "engine.data_adapter",
+    "keras.backend.identity": "backend.identity",
+    "keras.backend.logsumexp": "backend.logsumexp",
+    "keras.initializers._compute_fans": "initializers.initializers._compute_fans",
     **{
         f"keras.utils.{name}_utils": f"utils.{name}_utils"
         for name in ("conv", "data", "generic", "layer", "losses", "tf")
@@ -72,6 +75,7 @@ _INNER_KERAS: Final = {
 _IN_HELPER: Final = {
     "keras.applications.imagenet_utils._obtain_input_shape": "v1_keras.obtain_input_shape",
     "keras.backend.normalize_data_format": "v1_keras.normalize_data_format",
+    "keras.backend.common.normalize_data_format": "v1_keras.normalize_data_format",
     **{
         f"keras.utils.conv_utils.{name}": f"v1_keras.{name}"
         for name in ("conv_output_length", "normalize_data_format", "normalize_tuple")

@@ -12,6 +12,7 @@ from tf_lsp.api.index import load_api
 from tf_lsp.api.release import Release
 from tf_lsp.inference.core.run import ModuleLoader
 from tf_lsp.migrate import (
+    graph_keras,
     graph_leniency,
     keras_calls,
     keras_data,
@@ -25,6 +26,7 @@ from tf_lsp.migrate import (
     renaming,
     saving,
     switches,
+    validation_data,
 )
 from tf_lsp.migrate.addons import port_addons
 from tf_lsp.migrate.companions import update_companions
@@ -263,6 +265,8 @@ class _Attempt:
         failing = self._list_findings(route, is_ported=is_ported)
         # These come after the last check, which would not see through their helpers.
         self._step(partial(graph_leniency.keep_batch_sizes, route))
+        self._step(partial(graph_keras.keep_leniency, route))
+        graph_keras.list_gone_members(route, self.names())
         self._step(partial(old_interface.keep_moving_averages, route))
         self._step(partial(old_meanings.keep_meanings, route))
         self._step(partial(losses.keep_accuracies, route))
@@ -288,6 +292,7 @@ class _Attempt:
             self._step(partial(weights.keep_attribute_dicts, route))
             self._step(partial(training.port_epochs, route))
             self._step(partial(files.port_checkpoints, route))
+        self._step(partial(validation_data.share_validation_data, route))
         self._step(partial(functional.register_layers, route))
         self._step(switches.import_helpers_either_way)
         if lists_doubts:
@@ -348,6 +353,7 @@ class _Attempt:
             self._update_files(route)
         else:
             self._step(partial(list_batches.pair_batches, route))
+            self._step(partial(graph_keras.port_members, route))
             saving.list_old_weights(route, self.names())
 
     def _update_files(self, route: Route) -> None:

@@ -59,7 +59,15 @@ WITHOUT_TENSORFLOW: Final = (
     *("v1_augmentation", "v1_keras", "v1_numpy", "v1_pandas", "v1_scipy", "v1_sklearn"),
 )
 HELPERS: Final = frozenset(
-    {SLIM_MENDS, "v1_ops", "keras2_noise", *_FOR_KERAS_2, *WITHOUT_TENSORFLOW, *HOMES.values()}
+    {
+        SLIM_MENDS,
+        "v1_ops",
+        "v1_graph_keras",
+        "keras2_noise",
+        *_FOR_KERAS_2,
+        *WITHOUT_TENSORFLOW,
+        *HOMES.values(),
+    }
 )
 
 

@@ -17,6 +17,7 @@ from tf_lsp.migrate.renaming import is_for_another_release
 from tf_lsp.migrate.repairs import CUT_SHORT
 from tf_lsp.migrate.results import Remark, place_of
 from tf_lsp.migrate.route import Route, public_name
+from tf_lsp.migrate.validation_data import is_shared
 from tf_lsp.names.reading import LIBRARIES
 from tf_lsp.rules.findings import Severity
 from tf_lsp.syntax import nodes
@@ -66,6 +67,8 @@ def list_findings(route: Route, names: Names, remaining: Remaining) -> None:
             line.source is draft.source and 0 <= start - line.offset <= len(line.text)
             for line in lines
         ):
+            continue
+        if is_shared(route, names, found.message):
             continue
         if not is_old:
             cause, _, way_out = found.message.partition(". ")

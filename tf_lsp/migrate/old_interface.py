@@ -9,6 +9,7 @@ from typing import Final
 from tf_lsp.fixes import editing
 from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.drafts import Draft
+from tf_lsp.migrate.flows import flows_of
 from tf_lsp.migrate.keras3.calls import (
     argument_of,
     keywords_of,
@@ -25,7 +26,7 @@ from tf_lsp.migrate.route import Route, public_name
 from tf_lsp.names.bindings import FileBindings
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name
-from tf_lsp.syntax.tree import parent, siblings
+from tf_lsp.syntax.tree import parent, siblings, walk
 
 _CONVOLUTION: Final = re.compile(r"keras\.layers\.(\w+\.)?Conv(olution)?(?P<rank>[23])D$")
 _OVER_STEPS: Final = re.compile(r"keras\.layers\.(\w+\.)?(LSTM|GRU|SimpleRNN|Conv(olution)?1D)$")
@@ -54,7 +55,7 @@ def update_old_interface(route: Route, names: Names) -> Changes:
             if draft.had_keras_package:
                 edits.append(_respelled(names, call, name))
         edits += _ignored_class_weights(names, draft, file)
-        edits += _generator_keywords(file) if draft.had_keras_package else ()
+        edits += _generator_keywords(names, file) if draft.had_keras_package else ()
         yield from ((draft, change(each)) for each in edits)
 
 
@@ -66,6 +67,8 @@ def _respelled(names: Names, call: nodes.Call, name: str) -> list[nodes.Edit]:
         return _input_shape(call)
     if last == "BatchNormalization" and "mode" in keywords and keywords["mode"].value.text == "0":
         return editing.remove_argument(call, keywords["mode"])
+    if last == "Embedding":
+        return editing.remove_argument(call, keywords.get("dropout"))
     if last == "image_dim_ordering":
         return _data_format(call)
     if last == "set_image_dim_ordering":
@@ -134,7 +137,7 @@ def _set_data_format(call: nodes.Call) -> list[nodes.Edit]:
     ]
 
 
-def _generator_keywords(file: FileBindings) -> Iterator[list[nodes.Edit]]:
+def _generator_keywords(names: Names, file: FileBindings) -> Iterator[list[nodes.Edit]]:
     """The package took these counts of samples for numbers of steps."""
     for call, _ in method_calls(file, "fit_generator", "evaluate_generator", "predict_generator"):
         for old, new in _GENERATOR_KEYWORDS.items():
@@ -143,10 +146,20 @@ def _generator_keywords(file: FileBindings) -> Iterator[list[nodes.Edit]]:
             keywords_of(call).get("samples_per_epoch"),
             argument_of(call, 0, "generator"),
         )
-        if samples and data and isinstance(data.value, nodes.Name | nodes.Attribute):
-            size = f'getattr({data.value.text}, "batch_size", 1)'
-            steps = f"{editing.as_operand(samples.value)} // {size}"
+        if samples and data and (size := _batch_size(names, data.value)):
+            steps = f"{editing.as_operand(samples.value)} // {size}".removesuffix(" // 1")
             yield [editing.replace(samples, f"steps_per_epoch={steps}")]
+
+
+def _batch_size(names: Names, data: nodes.Node) -> str | None:
+    """As the package saw it, for which a plain generator had none."""
+    if isinstance(data, nodes.Name | nodes.Attribute):
+        return f'getattr({data.text}, "batch_size", 1)'
+    if isinstance(data, nodes.Call) and called_name(data) == "flow":
+        size = argument_of(data, 2, "batch_size")
+        return editing.as_operand(size.value) if size else "32"
+    functions = flows_of(names).callees(data)
+    return "1" if any(isinstance(each, nodes.Yield) for each in walk(functions)) else None
 
 
 def _ignored_class_weights(

@@ -1,0 +1,55 @@
+"""Code for the `keras` package of 1.x that stays in a graph."""
+
+import pytest
+
+from scripts.measure_migration import migrate, run
+
+PROGRAM = """import os
+import keras
+import keras.backend as K
+import numpy as np
+import tensorflow as tf
+from keras import layers
+
+class Scale(layers.Layer):
+    def build(self, shape):
+        self.factor = shape[-1] ** 0.5
+    def call(self, x):
+        return K.reshape(x, K.shape(x) * 1) * self.factor
+    def compute_output_shape(self, shape):
+        return shape
+
+class Descent(keras.optimizers.Optimizer):
+    def get_updates(self, loss, params):
+        return [K.update(p, p - g) for p, g in zip(params, self.get_gradients(loss, params))]
+
+class Watcher(keras.callbacks.Callback):
+    def on_epoch_end(self, epoch, logs):
+        print("result", *self.validation_data[1].shape)
+
+unused = tf.placeholder(tf.float32)
+inputs = layers.Input((4,))
+hidden = layers.Lambda(lambda x: K.reshape(x, K.shape(x) * 1), output_shape=(4,))(inputs)
+outputs = layers.Dense(1, kernel_initializer="ones", use_bias=False)(Scale()(hidden))
+model = keras.Model(inputs, outputs)
+model.layers[1].name = "hidden"
+model.compile(Descent(), lambda y_true, y_pred: K.mean(y_pred))
+model.metrics_names.append("twice")
+model.metrics_tensors.append(2 * K.mean(outputs))
+x, y = np.ones((2, 4)), np.ones(2)
+print("result", model.layers[0].output_shape[1], *model.evaluate(x, y, verbose=0))
+model.fit(x, y, verbose=0, validation_data=(x, y), callbacks=[Watcher()])
+updates = keras.optimizers.SGD(0.5).get_updates(model.trainable_weights, [], K.mean(outputs))
+K.function([inputs], [], updates=updates)([x.tolist()])
+model.save_weights("weights.dat")
+print("result", model.predict(x)[0, 0], int(os.path.isfile("weights.dat")))
+"""
+
+
+@pytest.mark.tensorflow
+def test_it_gives_the_numbers_of_keras_2_2(tmp_path):
+    (tmp_path / "main.py").write_text(PROGRAM)
+    done = migrate(tmp_path, "1.15")
+    assert done.returncode == 0, done.stdout
+    outcome = run(tmp_path, "2.22+tf_keras", warm=False)
+    assert outcome.numbers == [4, 8, 16, 2, 1, -16, 1], outcome.errors
