@@ -69,3 +69,16 @@ def test_tensors_are_not_handed_to_numpy():
 
 def test_pkg_resources_needs_an_older_setuptools():
     assert ported(f"{TF}import pkg_resources\n")[0].packages == ["setuptools==80.*"]
+
+
+@pytest.mark.parametrize(
+    ("code", "wanted"),
+    [
+        ("P.StringLookup(vocabulary=words)", '(vocabulary=words, mask_token="")'),
+        ("P.Normalization(input_shape=[1,])", "(input_shape=[1,], axis=None)"),
+        ("n = 6\ntf.reshape(x, n * 2), tf.reshape(x, m)", "(x, [n * 2]), tf.reshape(x, m)"),
+    ],
+)
+def test_what_early_2x_meant_is_written_out(code, wanted):
+    start = f"{TF}from tensorflow.keras.layers.experimental import preprocessing as P\n"
+    assert ported(f"{start}{code}\n", "2.3")[1].endswith(f"{wanted}\n")

@@ -82,6 +82,7 @@ def test_what_a_callback_formats_gets_it_only_beside_a_proven_one():
         ("float(%s)", "p[0]"),
         ("int(%s)", "np.argmax(p, axis=1)"),
         ("'%%.1f' %% %s", "np.round(p * 100)"),
+        ("int(%s)", "tf.argmax(unknown, 1).numpy()"),
         ("int(%s)", "np.where(unknown == 1)[0]"),
     ],
 )

@@ -192,6 +192,9 @@ KERAS3_WEIGHTS_NEED_BUILT_MODEL: Final = Releases(since=(3, 16))
 KERAS3_MONITOR_NEEDS_DIRECTION: Final = Releases(since=(3, 16))
 KERAS3_EARLY_STOPPING_NEEDS_DIRECTION: Final = Releases(since=(3, 1))
 
+# The lookup layers kept index 0 for a mask, and `Normalization` read a vector as one feature.
+EXPERIMENTAL_PREPROCESSING: Final = Releases(before=(2, 6))
+
 # --- What comes with a release
 
 # Its newest NumPy and Python lack names that programs for 1.x used.

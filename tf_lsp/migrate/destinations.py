@@ -51,6 +51,10 @@ _PRIVATE: Final = {
     "tensorflow.python.layers.normalization.batch_normalization": "layers.batch_normalization",
 }
 _STILL_PRIVATE: Final = {
+    **{
+        f"tensorflow.python.training.tracking.{name}": f"tensorflow.python.trackable.{name}"
+        for name in ("base", "data_structures")
+    },
     "tensorflow.python.training.training_ops": "tensorflow.python.ops.gen_training_ops",
 }
 _ELSEWHERE: Final = {
@@ -74,6 +78,7 @@ _INNER_KERAS: Final = {
 }
 _IN_HELPER: Final = {
     "keras.applications.imagenet_utils._obtain_input_shape": "v1_keras.obtain_input_shape",
+    "keras.engine.data_adapter.expand_1d": "v1_keras.expand_1d",
     "keras.backend.normalize_data_format": "v1_keras.normalize_data_format",
     "keras.backend.common.normalize_data_format": "v1_keras.normalize_data_format",
     **{

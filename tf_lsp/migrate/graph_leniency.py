@@ -13,6 +13,7 @@ from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.flows import flows_of
 from tf_lsp.migrate.keras3.calls import argument_of, library_calls, method_calls, respelled
 from tf_lsp.migrate.names import Names
+from tf_lsp.migrate.one_item_arrays import is_whole_number
 from tf_lsp.migrate.receivers import TENSOR
 from tf_lsp.migrate.renaming import Changes, change
 from tf_lsp.migrate.route import Route
@@ -39,7 +40,9 @@ def bracket_lone_sizes(route: Route, names: Names) -> Changes:
     for draft, file in names.files.items():
         for call, name in library_calls(file):
             shape = argument_of(call, 1, "shape") if name == "tf.reshape" else None
-            if shape and re.fullmatch(r"-?\d+", shape.value.text):
+            if shape and (
+                is_whole_number(names, shape.value) or called_name(shape.value) == "size"
+            ):
                 yield draft, change(editing.wrap(shape.value, "[", "]"))
 
 

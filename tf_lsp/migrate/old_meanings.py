@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from tf_lsp.api import behaviours
+from tf_lsp.fixes import editing
 from tf_lsp.fixes.places import bound_target
 from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.drafts import Draft
@@ -37,6 +38,7 @@ _GEOMETRY: Final = (
 _UNSCALED: Final = re.compile(
     r"""(?i)zero|ones?\b|const|bias|beta|gamma|for_vector|["'](unif|norm)"""
 )
+_MASKS: Final = {"StringLookup": '""', "IntegerLookup": "0"}
 _BY_HAND: Final = "Check it against the old results."
 
 
@@ -85,6 +87,7 @@ def _calls(route: Route, file: FileBindings) -> Iterator[list[nodes.Edit]]:
     def arrives(releases: behaviours.Releases) -> bool:
         return route.target.tensorflow in releases and route.source.tensorflow not in releases
 
+    early = behaviours.EXPERIMENTAL_PREPROCESSING
     for call, name in library_calls(file):
         keywords, around = keywords_of(call), parent(call)
         wrapper = called_name(parent(around)) if isinstance(around, nodes.Arg) else None
@@ -101,10 +104,24 @@ def _calls(route: Route, file: FileBindings) -> Iterator[list[nodes.Edit]]:
             moves = any(arg.star for arg in call.args) or not keywords.keys().isdisjoint(_GEOMETRY)
             if moves and arrives(behaviours.AUGMENTATION_BY_COLUMNS_FIRST):
                 yield wrapped(route, file, call, "v1_augmentation.with_old_geometry")
+        elif (
+            route.target.tensorflow not in early
+            and route.source.tensorflow in early
+            and (setting := _early_setting(call, name))
+        ):
+            yield editing.add_argument(call, setting)
         elif _RANDOM.match(name) and arrives(behaviours.INITIALIZERS_REPEAT) and not route.graph:
             is_seeded = "seed" in keywords and keywords["seed"].value.text != "None"
             if not is_seeded and (bound_target(call) or isinstance(around, nodes.Param)):
                 yield wrapped(route, file, call, "keras2_backend.drawn_anew")
+
+
+def _early_setting(call: nodes.Call, name: str) -> str | None:
+    keywords, layer = keywords_of(call), name.rpartition(".")[2]
+    if layer in _MASKS and keywords.keys().isdisjoint(("mask_token", "mask_value")):
+        return f"mask_token={_MASKS[layer]}"
+    is_of_one = re.search(r"input_shape *= *[\[(]1,?[\])]", call.text) and "axis" not in keywords
+    return "axis=None" if layer == "Normalization" and is_of_one else None
 
 
 def list_differences(route: Route, names: Names) -> None:

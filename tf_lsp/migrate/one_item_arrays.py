@@ -37,6 +37,7 @@ _RANKS: Final = {
 }
 _KEEP_AXES: Final = ("abs", "around", "astype", "clip", "exp", "log", "numpy", "round", "sqrt")
 _DROP_AN_AXIS: Final = ("argmax", "argmin", "max", "mean", "min", "sum")
+_TF_ARGMAX: Final = re.compile(r"tf\.(math\.)?argmax\(.*, *(axis *= *)?(?P<axis>\d)\)")
 _DRAWS_ONE: Final = re.compile(r"\.(randn?|random)\(1\)|size *= *1[,)]|\.choice\([^,]*, *1[,)]")
 _TAKE_NUMBERS: Final = {"numpy.float": 1, "numpy.int": 1, "matplotlib.pyplot.text": 2}
 _ELEMENTWISE: Final = ("+", "-", "*", "/", "//", "**")
@@ -104,10 +105,14 @@ def _written_rank(names: Names, node: nodes.Node, depth: int = _MOST_STEPS) -> i
                 if is_numpy and node.args
                 else (owner, node.args)
             )
+            if name == "numpy" and (axis := _TF_ARGMAX.fullmatch(owner.text)):
+                return int(axis["axis"])
             if name in _KEEP_AXES:
                 return rank(data)
             if name in _DROP_AN_AXIS:
-                return max(rank(data) - 1, 0) if options else 0
+                axis = options[0].value.text if options else ""
+                least = int(axis) if axis.isdigit() else 0
+                return max(rank(data) - 1, least) if options else 0
             if owner.text.endswith(".random"):
                 return int(_DRAWS_ONE.search(node.text) is not None)
             is_indices = is_numpy and name in ("where", "nonzero") and not options
@@ -178,14 +183,14 @@ def _is_one_element(names: Names, target: nodes.Subscript) -> bool:
     indices = index.items if isinstance(index, nodes.Display) and is_tuple else (index,)
     arrays = names.receivers.traits(target.value)
     is_array = bool(arrays) and all({_ARRAY, of_rank(len(indices))} <= each for each in arrays)
-    return is_array and all(_is_whole_number(names, each) for each in indices)
+    return is_array and all(is_whole_number(names, each) for each in indices)
 
 
-def _is_whole_number(names: Names, node: nodes.Node) -> bool:
+def is_whole_number(names: Names, node: nodes.Node) -> bool:
     if isinstance(node, nodes.BinOp):
-        return _is_whole_number(names, node.left) and _is_whole_number(names, node.right)
+        return is_whole_number(names, node.left) and is_whole_number(names, node.right)
     if isinstance(node, nodes.UnaryOp):
-        return _is_whole_number(names, node.operand)
+        return is_whole_number(names, node.operand)
     if isinstance(node, nodes.Constant):
         return type(node.value) is int
     seen = names.receivers.traits(node)
