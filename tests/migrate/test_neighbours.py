@@ -82,3 +82,29 @@ def test_pkg_resources_needs_an_older_setuptools():
 def test_what_early_2x_meant_is_written_out(code, wanted):
     start = f"{TF}from tensorflow.keras.layers.experimental import preprocessing as P\n"
     assert ported(f"{start}{code}\n", "2.3")[1].endswith(f"{wanted}\n")
+
+
+def test_a_release_is_compared_by_its_numbers_where_the_text_misleads():
+    start = f'{TF}assert tf.__version__ >= "2.0"\n'
+    migration, text = ported(f'{start}if tf.__version__ < "2.3.0": raise OSError\n', "2.3")
+    assert (
+        text
+        == f'{start}if tuple(map(int, tf.__version__.split(".")[:2])) < (2, 3): raise OSError\n'
+    )
+    assert not migration.leftovers
+
+
+@pytest.mark.parametrize(
+    ("guard", "stops"),
+    [
+        ('assert tf.__version__.startswith("1.")', True),
+        ('if int(tf.__version__.split(".")[0]) > 1: raise ImportError', True),
+        ('if not parse(tf.VERSION) < parse("2.0"): sys.exit(1)', True),
+        ("assert float(tf.__version__[:3]) >= 1.2", False),
+        ('if tf.__version__[0] == "2": print("new")', False),
+        ("assert check(tf.__version__)", False),
+    ],
+)
+def test_a_guard_that_stops_the_program_is_listed(guard, stops):
+    causes = [each.cause for each in ported(f"{TF}{guard}\n")[0].leftovers]
+    assert causes == ["The program refuses to run on TensorFlow 2.22"] * stops

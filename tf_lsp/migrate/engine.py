@@ -27,6 +27,7 @@ from tf_lsp.migrate import (
     saving,
     switches,
     validation_data,
+    version_tests,
 )
 from tf_lsp.migrate.addons import port_addons
 from tf_lsp.migrate.companions import update_companions
@@ -328,6 +329,7 @@ class _Attempt:
         self._step(partial(keep_ragged_arrays, route))
         self._step(partial(unwrap_one_item_arrays, route))
         self._step(partial(update_python, route))
+        self._step(partial(version_tests.compare_as_numbers, route))
         self._step(partial(update_moved_names, route))
         self._step(partial(port_addons, route))
         self._step(partial(update_companions, route))
@@ -386,6 +388,7 @@ class _Attempt:
             *edited_helpers,
             *dropped_names(route, names),
             *refused_keywords(route, names),
+            *version_tests.failing_guards(route, names),
             *self._marks(is_left=True),
         ]
         migration = Migration(

@@ -17,6 +17,7 @@ from tf_lsp.migrate.renaming import Changes, change
 from tf_lsp.migrate.route import Route
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name
+from tf_lsp.syntax.tree import parent
 
 _HELPER: Final = "v1_numpy.array"
 _MAKERS: Final = ("numpy.array", "numpy.asarray", "numpy.asanyarray")
@@ -48,6 +49,12 @@ def keep_ragged_arrays(route: Route, names: Names) -> Changes:
             if not call or not given:
                 continue
             rows = given[0].value
+            # What is computed with, or reshaped as a table, has even rows.
+            is_even = isinstance(parent(call), nodes.BinOp) or (
+                reference.path == "numpy.reshape" and not isinstance(rows, nodes.Display)
+            )
+            if is_even and not _is_ragged(names, rows):
+                continue
             if not is_maker:
                 if was_lenient and _may_be_ragged(names, rows):
                     yield draft, change(wrapped(route, file, rows, _HELPER))
@@ -114,7 +121,8 @@ def _is_mixed(names: Names, record: nodes.Display) -> bool:
     """Such as a picture with its label, or a state with its action and reward."""
     kinds = {_kind(names, each) for each in record.items}
     if "sequence" not in kinds:
-        return None in kinds and len(record.items) > 3 and names.mentions(r"\benv\w*\.step\(")
+        is_named = sum(isinstance(each, nodes.Name) for each in record.items) > 3
+        return None in kinds and is_named and names.mentions(r"\benv\w*\.step\(")
     ranks = {
         rank
         for item in record.items
