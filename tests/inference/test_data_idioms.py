@@ -173,10 +173,12 @@ def test_nothing_is_claimed_of_elements_that_may_be_arrays():
         records = np.array([[np.zeros(5), 1] for _ in range(20)], dtype=object)
         np.mean(records[:, 0])  # is: unknown
         table = pd.read_csv("a.csv")
-        np.vstack(table["label"].map({"a": 0}).values)  # is: ndarray (?, 1)
+        table["label"].map({"a": 0}).values  # is: ndarray (?,)
+        np.vstack(np.reshape(mystery, [32, 5])[:, 3])  # is: unknown
+        np.vstack(np.zeros(32))  # is: ndarray float64 (32, 1)
         table["image"] = table["image"].apply(mystery)
         table["image"].values[:8]  # is: ndarray (?,)
-        np.vstack(table["image"].values[:8])  # is: ndarray
+        np.vstack(table["image"].values[:8])  # is: unknown
     """)
 
 

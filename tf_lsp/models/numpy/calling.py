@@ -56,6 +56,7 @@ _BLIND_TO_ELEMENTS: Final = frozenset(
     {f"np.{name}" for name in ("array", "asarray", "shape", "reshape", "stack", "vstack")}
     | {f"np.ndarray.{name}" for name in ("__getitem__", "__iter__", "__len__", "reshape", "astype")}
 )
+_JOIN_ELEMENTS: Final = ("np.stack", "np.vstack", "np.hstack", "np.concatenate")
 
 
 def numpy_model(*names: str, params: str = "") -> Callable[[ModelFunction], ModelFunction]:
@@ -100,6 +101,8 @@ def _answer(call: Invocation, function: ModelFunction) -> Value:
         has_objects = any(isinstance(leaf, Array) and leaf.dtype == OBJECTS for leaf in given)
         if has_objects and call.names.isdisjoint(_BLIND_TO_ELEMENTS):
             raise Unmodelled
+        if call.is_a(*_JOIN_ELEMENTS) and _may_hold_arrays(next(iter(_handed(call)), None)):
+            raise Unmodelled
         result = function(call)
     except Unmodelled:
         result = PLAIN_DATA if all(map(is_data, given)) else UNKNOWN
@@ -109,6 +112,11 @@ def _answer(call: Invocation, function: ModelFunction) -> Value:
     if source and isinstance(result, Array) and result.origin is call.node:
         result.source = source
     return result
+
+
+def _may_hold_arrays(value: Value | None) -> bool:
+    """A vector of no known dtype, such as a column of a replay buffer."""
+    return isinstance(value, Array) and value.dtype is None and len(value.shape or ()) == 1
 
 
 def _may_be_narrow(call: Invocation, result: Array) -> bool:
