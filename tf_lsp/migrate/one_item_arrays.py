@@ -105,8 +105,8 @@ def _written_rank(names: Names, node: nodes.Node, depth: int = _MOST_STEPS) -> i
                 if is_numpy and node.args
                 else (owner, node.args)
             )
-            if name == "numpy" and (axis := _TF_ARGMAX.fullmatch(owner.text)):
-                return int(axis["axis"])
+            if name == "numpy" and (found := _TF_ARGMAX.fullmatch(owner.text)):
+                return int(found["axis"])
             if name in _KEEP_AXES:
                 return rank(data)
             if name in _DROP_AN_AXIS:
