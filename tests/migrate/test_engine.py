@@ -118,6 +118,7 @@ def test_what_has_no_way_forward_is_listed_with_the_newest_release():
         [3, 5],
     )
     assert "would run is TensorFlow 2.15" in report_text(migration)
+    assert "2.16 has no `tf.estimator.Estimator`, `tf.estimator.ModeKeys" in report_text(migration)
     assert ported(TF + "tf.contrib.factorization.KMeans\n")[0].newest_release == (1, 15)
 
 
@@ -140,7 +141,7 @@ def test_a_saved_file_is_renamed_in_every_file():
     assert all("'w.weights.h5'" in text for text in texts.values())
 
 
-@pytest.mark.parametrize("line", ["model.add_loss(1)", "tf.keras.layers.LocallyConnected1D(1, 1)"])
+@pytest.mark.parametrize("line", ["model.add_loss(1)", "tf.keras.layers.DenseFeatures([])"])
 def test_what_keras_3_cannot_do_keeps_keras_2_and_says_why(line):
     program = f"{TF}model = tf.keras.Sequential()\n{line}\n"
     migration, text = ported(program, "2.15")
@@ -181,6 +182,7 @@ def test_the_names_of_a_helper_are_read_correctly(name):
     body = ast.parse(helper_text(name)).body
     defined = {each.name for each in body if isinstance(each, ast.FunctionDef | ast.ClassDef)}
     targets = (target for each in body if isinstance(each, ast.Assign) for target in each.targets)
+    targets = (each for each in targets if not isinstance(each, ast.Attribute))
     stored = (node for target in targets for node in ast.walk(target) if isinstance(node, ast.Name))
     everything = defined | {node.id for node in stored}
     assert helper_names(name) == {each for each in everything if not each.startswith("_")}
@@ -199,7 +201,7 @@ def test_cells_that_are_chosen_by_name_need_tf_keras():
 
 def test_inner_names_of_keras_come_from_tf_keras():
     program = "from keras.layers.merge import _Merge\nfrom keras.utils import conv_utils\n"
-    migration, text = ported(program + "_Merge, conv_utils.normalize_tuple\n")
+    migration, text = ported(program + "_Merge, conv_utils.normalize_tuple, l.inbound_nodes\n")
     assert "from tf_keras.src.layers.merging.base_merge import _Merge\n" in text
     assert "from tf_keras.src.utils import conv_utils\n" in text
     assert not migration.leftovers

@@ -56,7 +56,6 @@ def test_what_suits_keras_3_stays(code):
 @pytest.mark.parametrize(
     ("code", "reason"),
     [
-        ("model.fit({'a': a}, {'b': b})", "not matched to outputs"),
         ("model.metrics_names.append('a')", "`metrics_names`"),
         ("tf.train.Checkpoint(model)", "cannot have a root"),
     ],

@@ -99,9 +99,9 @@ def test_what_needs_no_port_stays(program):
         (MODEL + f"{LAMBDA}(f)([x, [0, 1]])", "2.15", "mixes tensors and numbers"),
         (MODEL + "model.compile('ftrl', 'mse')", "2.10", "Ftrl follows another formula"),
         (
-            LAYER + "pass\ntf.keras.models.load_model(folder)",
+            LAYER.replace("layers.Layer", "Model") + "pass\ntf.keras.models.load_model(p).layers",
             "2.15",
-            "a saved model needs its classes",
+            "without its class has no layers",
         ),
         (MODEL + "model.add_loss(x)\ntf.keras.models.load_model(p)", "2.15", "not saved with it"),
         (MODEL + f"{LAMBDA}(lambda t: t * x)", "1.15", "from outside itself"),

@@ -112,11 +112,8 @@ def test_other_addons_are_listed(use):
     ("code", "words"),
     [
         ("layers.Input((None,)).set_shape([None, 2])", "no `set_shape`"),
-        ("model.input_names", "no `input_names`"),
-        ("tensorboard.model = m", "cannot be set"),
-        ("lr = tf.Variable(0.1)\ntf.keras.optimizers.Adam(lr)", "learning rate"),
         ("layer.kernel = 2 * v", "kernel cannot be replaced"),
-        ("average = tf.train.ExponentialMovingAverage(0.9), m.variables", "no variables of"),
+        ("tf.compat.v1.train.AdamOptimizer(), m.variables", "no variables of"),
         ("layers.Input((2,)), m.predict({'input_1': x})", "inputs are named otherwise"),
         (LAYER.format("layers") + "self._trainable_weights += w", "lists of weights"),
     ],

@@ -16,7 +16,7 @@ CAPPED = "keras2_losses.capped"
     ("before", "after"),
     [
         ("m.compile('sgd', 'binary_crossentropy')", f"{CAPPED}('binary_crossentropy'))"),
-        ("m.compile('sgd', settings.loss)", f"{CAPPED}(settings.loss))"),
+        ("m.compile('sgd', settings.loss)", f"{CAPPED}(keras2_losses.by_old_name(settings.loss)))"),
         ("m.compile('sgd', ['mse', 'mae'])", "m.compile('sgd', ['mse', 'mae'])"),
         ("K.binary_crossentropy(a, b)", "keras2_backend.binary_crossentropy(a, b)"),
         ("K.binary_crossentropy(a, b, True)", "\nK.binary_crossentropy(a, b, True)"),
@@ -48,7 +48,7 @@ CAPPED = "keras2_losses.capped"
         ("K.set_image_dim_ordering('th')", 'K.set_image_data_format("channels_first")'),
         (
             "K.function([x, K.learning_phase()], [x])",
-            "([x, keras2_models.learning_phase()], [x])",
+            "([x, keras2_graph.learning_phase()], [x])",
         ),
         (f"{TF}graph = tf.get_default_graph()", "keras2_backend.get_default_graph()"),
         (f"{TF}tf.summary.FileWriter('logs')", "keras2_backend.FileWriter('logs')"),
@@ -127,7 +127,7 @@ def test_a_meaning_of_the_keras_package_is_kept(before, after):
             "import pandas as pd\nt = pd.DataFrame()\nrows = []\nt = t.append(r)\nrows.append(t)",
             "t = v1_pandas.append(t, r)\nrows.append(t)",
         ),
-        ("tf.saved_model.save(m, folder)", "keras2_files.export(m, folder)"),
+        ("tf.saved_model.save(m, folder)", "keras2_exports.export(m, folder)"),
         (
             "tf.saved_model.load('a')\nm.save('a')",
             "tf.saved_model.load('a')\nkeras2_files.save_and_export(m, 'a')",

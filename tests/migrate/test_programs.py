@@ -7,15 +7,20 @@ import pytest
 from scripts.measure_migration import PROGRAMS, measure, migrate, run
 from tests.support.real import RELEASES
 
+SLOW = [
+    *("2.15/own_steps.py", "2.15/own_optimizer.py", "2.15/run_time.py"),
+    "2.15/saved_classes.py",
+]
 SAMPLE = [
     *("1.15/batch_norm.py", "1.15/changed_meanings.py", "1.15/package", "1.15/saver.py"),
     *("1.15/keras_dense.py", "1.15/keras_defaults.py", "1.15/keras_estimators.py"),
     *("2.15/ops_in_models.py", "2.15/variables_in_layers.py"),
     *("1.15/keras_batch_logs.py", "2.15/lenient_calls.py"),
     *("1.15/keras_beside_ops.py", "2.15/adversarial.py", "2.15/named_files.py"),
+    "1.15/backend_graph.py",
     *("1.15/transposed_batch.py", "2.15/dropout_in_call.py"),
     # Slow, so left to TF_LSP_RELEASES=all.
-    *(["2.15/own_steps.py"] if RELEASES == ["all"] else []),
+    *(SLOW if RELEASES == ["all"] else []),
 ]
 
 
@@ -172,3 +177,34 @@ def test_the_weights_of_cudnn_layers_load_as_keras_2_converts_them(tmp_path):
     assert migrate(tmp_path, "2.15").returncode == 0
     assert len(expected) == 3
     assert run(tmp_path, "2.22").numbers == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.mark.tensorflow
+def test_a_saved_model_of_keras_2_loads_with_its_layers_or_else_as_a_graph(tmp_path):
+    start = "import numpy as np\nimport tensorflow as tf\nL, x = tf.keras.layers, np.eye(2)\n"
+    store = (
+        "class Twice(L.Layer):\n    def call(self, x): return 2 * x\n"
+        "for name, last in ('plain', L.ReLU()), ('own', Twice()):\n"
+        "    model = tf.keras.Sequential([L.Dense(2, input_shape=(2,)), last])\n"
+        "    model.compile('sgd', 'mse')\n    model.save(name)\n"
+    )
+    resume = (
+        "plain, own = tf.keras.models.load_model('plain'), tf.keras.models.load_model('own')\n"
+        "print('result', len(plain.layers), plain.test_on_batch(x, x))\n"
+        "print('result', *(own.train_on_batch(x, x) for _ in range(2)))\n"
+    )
+    (tmp_path / "main.py").write_text(start + store + resume)
+    expected = run(tmp_path, "2.15").numbers
+    (tmp_path / "main.py").write_text(start + resume)
+    assert "tf_keras" not in migrate(tmp_path, "2.15").stdout
+    assert len(expected) == 4
+    assert run(tmp_path, "2.22").numbers == pytest.approx(expected, rel=1e-3)
+
+
+@pytest.mark.tensorflow
+def test_an_optimizer_with_get_updates_takes_the_steps_of_keras_2_2(tmp_path):
+    program = PROGRAMS.parent / "keras_package" / "programs" / "old_optimizer.py"
+    (tmp_path / "main.py").write_text(program.read_text())
+    assert migrate(tmp_path, "1.15").returncode == 0
+    on_keras_2_2_4 = [0.3941905, 0.2869373, 4, 0.2308267, 0.1964962]
+    assert run(tmp_path, "2.22").numbers == pytest.approx(on_keras_2_2_4, rel=1e-4)

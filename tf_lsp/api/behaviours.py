@@ -131,6 +131,8 @@ MOBILENET_V3_WIDTH_SETTLED: Final = Releases(since=(2, 10))
 TO_CATEGORICAL_KEEPS_AXES: Final = Releases(since=(1, 5))
 HDF5_REFUSES_SUBCLASSES: Final = Releases(since=(1, 15))
 HDF5_WEIGHTS_NEED_BUILT_MODEL: Final = Releases(since=(2, 2))
+# It runs on a Python for which there is also a release with Keras 3.
+SHARES_PYTHON_WITH_KERAS_3: Final = Releases(since=(2, 8))
 KERAS_FILE_IS_ARCHIVE: Final = Releases(since=(2, 13))
 LAYER_NEEDS_GET_CONFIG: Final = Releases(since=(1, 15), before=(2, 11))
 

@@ -90,6 +90,22 @@ _IN_HELPER: Final = {
         for home in ("utils", "utils.layer_utils")
     },
 }
+_ON_KERAS_3: Final = {
+    "keras.backend.batch_set_value": "keras2_models.batch_set_value",
+    **{
+        f"keras.backend.{name}": f"keras2_graph.{name}"
+        for name in ("function", "get_session", "gradients", "placeholder")
+    },
+    "keras.layers.merge._Merge": "keras2_classes.Merge",
+    **{
+        f"keras.layers.{home}LocallyConnected{rank}D": f"keras2_classes.LocallyConnected{rank}D"
+        for home in ("", "local.")
+        for rank in (1, 2)
+    },
+    "keras.legacy.interfaces.legacy_get_updates_support": (
+        "keras2_own_optimizers.legacy_get_updates_support"
+    ),
+}
 # These changed with 2.0, and what `compat.v1` has of them works in eager code too.
 NEED_NO_GRAPH: Final = (
     *("tf.nn.dropout", "tf.nn.in_top_k", "tf.math.in_top_k", "tf.image", "tf.where"),
@@ -108,6 +124,7 @@ SERVED_WITHOUT_GRAPH: Final = {
 }
 _TF_KERAS_SOURCE: Final = "tf_keras.src"
 _TF_IN_BACKEND: Final = "keras.backend.tf"
+_CONTROL_IN_BACKEND: Final = "keras.backend.control_flow_ops"
 _KERAS_IN_TF: Final = ("tf.initializers", "tf.losses", "tf.metrics", "tf.optimizers")
 _SLIM_MODULES: Final = ("tf.contrib.slim", "tf.contrib.layers", "tf.contrib.framework")
 
@@ -171,6 +188,8 @@ def _candidates(route: Route, path: str) -> Iterator[str]:
         yield path
     elif is_within(name, _TF_IN_BACKEND):
         yield from _candidates(route, f"tensorflow{name.removeprefix(_TF_IN_BACKEND)}")
+    elif name.startswith(f"{_CONTROL_IN_BACKEND}."):
+        yield from _candidates(route, f"tensorflow{name.removeprefix(_CONTROL_IN_BACKEND)}")
     elif route.spells_tf_keras and is_within(name, *_KERAS_IN_TF) and not is_within(path, V1):
         yield f"tf_keras{name[2:]}"
     elif is_within(name, "keras"):
@@ -234,8 +253,8 @@ def _in_keras(route: Route, path: str, name: str) -> Iterator[str]:
         yield "tf_keras.__version__"
     if name == "keras.losses.Reduction.AUTO" and route.enters_keras3:
         yield path.replace(".AUTO", ".SUM_OVER_BATCH_SIZE")
-    if name in ("keras.backend.function", "keras.backend.batch_set_value") and route.enters_keras3:
-        yield name.replace("keras.backend", "keras2_models")
+    if route.enters_keras3:
+        yield from _renamed(name.replace(".tensorflow_backend.", "."), _ON_KERAS_3)
     if not (route.legacy_keras and is_within(name, "keras.utils.conv_utils")):
         yield from _renamed(name, _IN_HELPER)
     is_standalone = is_within(path, "keras")

@@ -13,7 +13,7 @@ from tf_lsp.inference.core.run import ModuleLoader
 from tf_lsp.migrate.helpers import is_helper
 from tf_lsp.migrate.past import Past, Traits
 from tf_lsp.project.buffers import Buffer, Content
-from tf_lsp.syntax.nodes import Attribute, Call, Edit, Name, Node, Source, Subscript
+from tf_lsp.syntax.nodes import Attribute, Call, Edit, Name, Node, Source, Span, Subscript
 from tf_lsp.syntax.notebook import join_cells
 
 _WITH_VALUE: Final = (Name, Attribute, Call, Subscript)
@@ -63,6 +63,13 @@ class Draft:
     def moved(self, offset: int) -> int:
         """Where a place in the original text is now."""
         return reduce(_moved, self._steps, offset)
+
+    def idle_spans(self) -> list[Span]:
+        return [Span(self.moved(start), self.moved(end)) for start, end in self.past.idle]
+
+    def is_idle(self, offset: int) -> bool:
+        """Whether the place lies in a function that nothing calls."""
+        return any(start <= offset < end for start, end in self.idle_spans())
 
     def apply(self, fixes: Iterable[Fix]) -> bool:
         """Apply those that do not compete, and say whether the text changed."""

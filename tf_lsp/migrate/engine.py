@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Final, NamedTuple
 
 from tf_lsp.api import behaviours
@@ -41,10 +41,14 @@ from tf_lsp.migrate.keras3 import (
     defaults,
     files,
     functional,
+    graphs,
     layers,
+    modules,
     naming,
     noise,
     optimizers,
+    own_optimizers,
+    run_time,
     steps,
     training,
     weights,
@@ -65,17 +69,19 @@ from tf_lsp.migrate.planning import (
     uses_keras_package,
     with_keras_2,
 )
-from tf_lsp.migrate.programs import joined, programs
+from tf_lsp.migrate.programs import Program, differing_texts, joined, programs
 from tf_lsp.migrate.python2 import update_python
 from tf_lsp.migrate.ragged_arrays import keep_ragged_arrays
+from tf_lsp.migrate.reach import idle_bodies, is_distributed
 from tf_lsp.migrate.repairs import Repairs
-from tf_lsp.migrate.results import Leftover, Migration, Place, Remark, grouped, place_of
-from tf_lsp.migrate.retreat import earlier_releases
+from tf_lsp.migrate.results import Leftover, Migration, Place, Remark, grouped, place_of, rows_of
+from tf_lsp.migrate.retreat import earlier_releases, first_losses
 from tf_lsp.migrate.route import Route, public_name
 from tf_lsp.migrate.slim import needs_mends
 from tf_lsp.migrate.training_flag import name_training_flags
 from tf_lsp.syntax.nodes import Source
 
+_IDLE: Final = "Nothing in the project calls this function. Port it by hand, or delete it."
 _KEEPS_KERAS_2: Final = "Keras 2 is kept for that. Change these places to move on to Keras 3."
 
 
@@ -93,25 +99,35 @@ def migrate(
     With `to_keras_3`, what would hold the project on Keras 2 is left to do.
     Call this on a big stack, like the checker.
     """
-    first = _Attempt(sources, source, load_module)
+    file_names = cache(lambda listing=file_names: list(listing()))
+    first = _Attempt(sources, source, load_module, file_names)
     if to_keras_3 and (route := Route(source, target)).enters_keras3 and uses_keras(first.names()):
         route = _with_file_names(route, first.names(), file_names)
         first.leave(keras3_hazards(route, first.names(), file_names))
         first.leave(ties_to_keras_2(route, first.names()))
         return first.run(route, lists_doubts=True).migration
-    of_part = partial(_Attempt, source=source, load_module=load_module, pasts=first.pasts)
-    attempt, parts = partial(of_part, sources), programs(first.names())
+    of_part = partial(
+        _Attempt, source=source, load_module=load_module, file_names=file_names, pasts=first.pasts
+    )
+    attempt = partial(of_part, sources)
+    originals = cache(lambda: attempt().names())
+
+    def parts(tying: Collection[Source]) -> list[Program]:
+        return programs(originals(), tying, is_distributed=is_distributed(file_names()))
+
     whole = _best(first, attempt, Route(source, target), file_names)
-    migration, lacking, _ = _part_by_part(whole, parts, of_part, Route(source, target), file_names)
+    outcome = _part_by_part(whole, parts, of_part, Route(source, target), file_names)
+    migration, lacking = outcome.migration, outcome.lacking
     if not lacking:
         return migration
-    originals = attempt().names()
-    for version in earlier_releases(originals, Route(source, target), lacking):
-        if version.is_1x:
-            return replace(migration, newest_release=version, runs_on_newest=True)
-        there, lacks, _ = _best(attempt(), attempt, Route(source, Release(version)), file_names)
+    for version in earlier_releases(originals(), Route(source, target), lacking):
+        runs, lacks = True, set[str]()
+        if version.is_2x:
+            there = _best(attempt(), attempt, Route(source, Release(version)), file_names)
+            runs, lacks = not there.migration.leftovers, there.lacking
         if not lacks:
-            return replace(migration, newest_release=version, runs_on_newest=not there.leftovers)
+            lost = first_losses(originals(), Route(source, target), version, lacking)
+            return replace(migration, newest_release=version, runs_on_newest=runs, lost_next=lost)
     return migration
 
 
@@ -124,35 +140,51 @@ class _Outcome(NamedTuple):
     # The release-neutral names that the target lacks.
     lacking: set[str]
     keeps_keras_2: bool
+    # The rows of the functions that nothing calls.
+    idle: Collection[Place]
 
 
 def _part_by_part(
     whole: _Outcome,
-    parts: Sequence[Sequence[Source]],
+    parts: Callable[[Collection[Source]], Sequence[Program]],
     attempt: Callable[[Sequence[Source]], _Attempt],
     ends: Route,
     file_names: Callable[[], Iterable[str]],
 ) -> _Outcome:
-    """Keras 2 is installed beside Keras 3, so it holds only the programs that need it."""
-    free, moved, held = list[_Outcome](), list[Source](), list[Source]()
-    for part in parts if whole.keeps_keras_2 and parts[1:] else ():
-        first, found = attempt(part), None
+    """Keras 2 is installed beside Keras 3, so it holds only the programs that need it.
+
+    `parts` takes the modules that have turned out to need another text on each route.
+    """
+
+    @cache
+    def moved(part: tuple[Source, ...]) -> _Outcome | None:
+        first = attempt(part)
         route = choose_route(names := first.names(), ends.source, ends.target)
-        may_move = route.enters_keras3 and uses_keras(names)
-        if may_move and not keras3_hazards(route, names, file_names):
-            found = _best(first, partial(attempt, part), ends, file_names)
-        if found and not found.keeps_keras_2:
-            free.append(found)
-            moved += part
-        else:
-            held += part
-    if not free:
-        return whole
-    rest = _best(attempt(held), partial(attempt, held), ends, file_names)
-    return rest._replace(
-        migration=joined([each.migration for each in free], moved, rest.migration),
-        lacking=rest.lacking.union(*(each.lacking for each in free)),
-    )
+        if not route.enters_keras3 or not uses_keras(names):
+            return None
+        if not all(each.is_idle for each in keras3_hazards(route, names, file_names)):
+            return None
+        found = _best(first, partial(attempt, part), ends, file_names)
+        return None if found.keeps_keras_2 else found
+
+    tying = set[Source]()
+    while whole.keeps_keras_2 and (found := parts(tying))[1:]:
+        free = {each: outcome for each in found if (outcome := moved(each.sources))}
+        if not free:
+            break
+        held = list(dict.fromkeys(x for each in found if each not in free for x in each.sources))
+        texts = [(each.sources, outcome.migration) for each, outcome in free.items()]
+        # The rest is mostly ported as it was in the whole, which is at hand.
+        if not (differing := differing_texts([*texts, (held, whole.migration)])):
+            rest = _best(attempt(held), partial(attempt, held), ends, file_names)
+            if not (differing := differing_texts([*texts, (held, rest.migration)])):
+                own = [x for each in free for x in each.own]
+                return rest._replace(
+                    migration=joined([each for _, each in texts], own, rest.migration),
+                    lacking=rest.lacking.union(*(each.lacking for each in free.values())),
+                )
+        tying |= differing
+    return whole
 
 
 def _best(
@@ -166,19 +198,23 @@ def _best(
     route = choose_route(names, ends.source, ends.target)
     if not route.enters_keras3 or not uses_keras(names):
         return first.run(route)
-    if hazards := keras3_hazards(route, names, file_names):
-        first.point_out(hazards)
+    hazards = keras3_hazards(route, names, file_names)
+    if holding := [each for each in hazards if not each.is_idle]:
+        first.point_out(holding)
         return first.run(with_keras_2(route))
+    first.leave([*hazards, *(x for x in ties_to_keras_2(route, names) if x.is_idle)])
     on_keras_3 = first.run(_with_file_names(route, names, file_names))
-    left, unsure = _due_to_route(on_keras_3.migration), list(doubts(route, first.names()))
+    unsure = [each for each in doubts(route, first.names()) if not each.is_idle]
+    left = _due_to_route(on_keras_3)
     if not left and not unsure:
         return on_keras_3
     second = attempt()
     causes = {each.cause for each in unsure}
     second.point_out([each for each in doubts(route, second.names()) if each.cause in causes])
-    on_keras_2, lacking, _ = second.run(with_keras_2(route))
-    if not unsure and len(_due_to_route(on_keras_2)) >= len(left):
+    held = second.run(with_keras_2(route))
+    if not unsure and len(_due_to_route(held)) >= len(left):
         return on_keras_3
+    on_keras_2 = held.migration
     shared = {each.cause for each in on_keras_2.leftovers}
     reasons = [
         # The rows are those of a text that is not written.
@@ -188,11 +224,16 @@ def _best(
         for place in places
     ]
     notes = [*grouped(reasons), *on_keras_2.notes]
-    return _Outcome(replace(on_keras_2, notes=notes), lacking, keeps_keras_2=True)
+    return held._replace(migration=replace(on_keras_2, notes=notes))
 
 
-def _due_to_route(migration: Migration) -> list[Leftover]:
-    return [it for it in migration.leftovers if not it.cause.startswith(leftovers.ON_ANY_ROUTE)]
+def _due_to_route(outcome: _Outcome) -> list[Leftover]:
+    return [
+        each._replace(places=places)
+        for each in outcome.migration.leftovers
+        if not each.cause.startswith((*leftovers.ON_ANY_ROUTE, saving.STORED_CODE))
+        if (places := tuple(x for x in each.places if x not in outcome.idle))
+    ]
 
 
 class _Attempt:
@@ -203,10 +244,11 @@ class _Attempt:
         sources: Sequence[Source],
         source: Release,
         load_module: ModuleLoader | None,
+        file_names: Callable[[], Iterable[str]],
         pasts: Mapping[Source, Past] | None = None,
     ) -> None:
         self._drafts = Drafts(sources, load_module)
-        self._source = source
+        self._source, self._file_names = source, file_names
         self._names: tuple[list[str], Names] | None = None
         bindings = self.names().files
         libraries = frozenset(it for it in bindings if not switches.is_entry_point(bindings[it]))
@@ -215,6 +257,9 @@ class _Attempt:
         for draft in self._drafts.files:
             draft.past = self.pasts[draft.original]
             draft.had_keras_package = uses_keras_package(bindings[draft])
+        if pasts is None and not is_distributed(file_names()):
+            for draft, span in idle_bodies(self.names()):
+                draft.past.idle.append(span)
 
     def names(self) -> Names:
         texts = [draft.buffer.text for draft in self._drafts.files]
@@ -228,7 +273,8 @@ class _Attempt:
 
     def leave(self, hazards: Iterable[Sighting]) -> None:
         for cause, draft, offset in hazards:
-            draft.leave(f"On Keras 3, {cause}", "Port it by hand.", offset)
+            way_out = _IDLE if draft.is_idle(offset) else "Port it by hand."
+            draft.leave(f"On Keras 3, {cause}", way_out, offset)
 
     def run(self, route: Route, *, lists_doubts: bool = False) -> _Outcome:
         is_ported = route.enters_keras3 and uses_keras(self.names())
@@ -245,11 +291,18 @@ class _Attempt:
         self._step(partial(defaults.keep_activity_penalties, route))
         self._step(partial(losses.update_identifiers, route))
         old_meanings.list_differences(route, self.names())
+        saving.list_stored_code(route, self.names(), self._file_names)
         if is_ported:
+            self._step(partial(own_optimizers.port_own_optimizers, route))
+            self._step(partial(modules.port_modules, route))
             self._step(partial(steps.port_steps, route))
             self._step(partial(functional.port_captured_tensors, route))
             self._step(partial(functional.port_models, route))
             self._step(partial(weights.port_variables, route))
+            self._step(weights.drop_listings)
+            self._step(partial(weights.read_weights_as_variables, route))
+            self._step(partial(graphs.port_graphs, route))
+            self._step(partial(callbacks.port_models_of_callbacks, route))
             self._step(weights.name_weight_arguments)
             self._step(partial(weights.compare_weights_with_none, route))
             self._step(partial(defaults.keep_defaults, route))
@@ -263,7 +316,7 @@ class _Attempt:
         self._repairs.apply_fixes(route.release)
         self._step(partial(renaming.spell_out_dead_names, route))
         self._step(partial(renaming.drop_dead_bindings, route, is_last=True))
-        failing = self._list_findings(route, is_ported=is_ported)
+        failing, with_chosen_ops = self._list_findings(route, is_ported=is_ported)
         # These come after the last check, which would not see through their helpers.
         self._step(partial(graph_leniency.keep_batch_sizes, route))
         self._step(partial(graph_keras.keep_leniency, route))
@@ -288,28 +341,37 @@ class _Attempt:
             self._step(partial(optimizers.port_chosen_classes, route))
             self._step(partial(optimizers.keep_formulas, route))
             self._step(partial(optimizers.take_new_variables, route, is_sure=bool(failing)))
+            self._step(partial(run_time.port_loss_names, route))
             self._step(partial(functional.share_tensors, route))
             self._step(partial(training.port_compile, route, failing))
             self._step(partial(weights.keep_attribute_dicts, route))
             self._step(partial(training.port_epochs, route))
+            self._step(partial(files.note_inputs, route))
             self._step(partial(files.port_checkpoints, route))
+            self._step(partial(run_time.accept_ops, route, with_chosen_ops))
+            self._step(partial(run_time.port_flags, route))
+            self._step(partial(run_time.open_batch_sizes, route))
         self._step(partial(validation_data.share_validation_data, route))
         self._step(partial(functional.register_layers, route))
         self._step(switches.import_helpers_either_way)
-        if lists_doubts:
-            self.leave(doubts(route, self.names()))
+        if is_ported:
+            found = doubts(route, self.names())
+            self.leave(each for each in found if lists_doubts or each.is_idle)
         return self._result(route)
 
-    def _list_findings(self, route: Route, *, is_ported: bool) -> set[Draft]:
-        """Gives the files with findings that the port of `compile` is to mend instead."""
-        names, remaining = self.names(), list(self._repairs.remaining(route.release))
-        mended = [
-            x
-            for x in remaining
-            if is_ported and training.is_mended_by_compile(route, names, *x[:2])
-        ]
-        leftovers.list_findings(route, names, [each for each in remaining if each not in mended])
-        return {draft for draft, _, _ in mended}
+    def _list_findings(self, route: Route, *, is_ported: bool) -> tuple[set[Draft], set[Draft]]:
+        """Gives the files with findings that the ports of `compile` and of ops mend instead."""
+        names, listed = self.names(), []
+        in_compile, in_ops = set[Draft](), set[Draft]()
+        for draft, found, is_old in self._repairs.remaining(route.release):
+            if is_ported and training.is_mended_by_compile(route, names, draft, found):
+                in_compile.add(draft)
+            elif is_ported and run_time.is_chosen_op(names, draft, found):
+                in_ops.add(draft)
+            else:
+                listed.append((draft, found, is_old or weights.was_refused(draft, found)))
+        leftovers.list_findings(route, names, listed)
+        return in_compile, in_ops
 
     def _step(self, find: Callable[[Names], renaming.Changes]) -> None:
         self._drafts.rewrite(lambda: find(self.names()))
@@ -359,7 +421,7 @@ class _Attempt:
             saving.list_old_weights(route, self.names())
 
     def _update_files(self, route: Route) -> None:
-        saving.point_out_loading(self.names())
+        saving.point_out_loading(route, self.names())
         self._step(partial(files.allow_lambdas, route))
         if not route.keeps_file_names:
             self._step(saving.rename_files)
@@ -410,7 +472,8 @@ class _Attempt:
             route=describe(route) if any(names.references()) else "",
         )
         lacking = {public_name(it.path) for it in leftovers.absences(route, names)}
-        return _Outcome(migration, lacking, route.legacy_keras)
+        idle = {x for draft in drafts for span in draft.idle_spans() for x in rows_of(draft, span)}
+        return _Outcome(migration, lacking, route.legacy_keras, idle)
 
     def _marks(self, *, is_left: bool) -> list[Remark]:
         return [

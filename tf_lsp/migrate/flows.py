@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property, lru_cache
+from typing import TypeVar
 
 from tf_lsp.fixes.places import function_around
 from tf_lsp.fixes.variables import written_as
@@ -19,6 +20,7 @@ from tf_lsp.syntax.tree import ancestors, children, parent, walk
 
 # A variable with its function or file, or an attribute of any object.
 _Key = tuple[object, str]
+_T = TypeVar("_T")
 
 
 class Flows:
@@ -147,11 +149,9 @@ def _key_of(node: nodes.Node) -> _Key | None:
     return (None, node.attr.id) if isinstance(node, nodes.Attribute) else None
 
 
-def reached(
-    starts: Iterable[nodes.Node], following: Callable[[nodes.Node], Iterable[nodes.Node]]
-) -> Iterator[nodes.Node]:
+def reached(starts: Iterable[_T], following: Callable[[_T], Iterable[_T]]) -> Iterator[_T]:
     """Each node once, the starts included."""
-    pending, seen = list(starts), set[nodes.Node]()
+    pending, seen = list(starts), set[_T]()
     while pending:
         if (node := pending.pop()) not in seen:
             seen.add(node)

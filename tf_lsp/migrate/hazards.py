@@ -11,15 +11,14 @@ from typing import Final, NamedTuple
 
 from tf_lsp.api import behaviours
 from tf_lsp.migrate.drafts import Draft
+from tf_lsp.migrate.keras3.functional import symbolic_distributions
+from tf_lsp.migrate.keras3.graphs import needs_real_graph
+from tf_lsp.migrate.keras3.modules import modules_with_layers
+from tf_lsp.migrate.keras3.optimizers import unported_rates
+from tf_lsp.migrate.keras3.own_optimizers import unported_optimizers
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.route import Route
-from tf_lsp.migrate.saving import (
-    MODEL_CLASS,
-    READS_SAVED_MODELS,
-    loads_by_structure,
-    other_exporters,
-    unreadable_files,
-)
+from tf_lsp.migrate.saving import opened_exports, rooted_checkpoints, unreadable_files
 
 
 class Hazard(NamedTuple):
@@ -34,10 +33,15 @@ class Sighting(NamedTuple):
     draft: Draft
     offset: int
 
+    @property
+    def is_idle(self) -> bool:
+        return self.draft.is_idle(self.offset)
+
 
 _FUNCTION: Final = r"\b(K|backend)\.function\("
+# The collection of losses of 1.x has an `add_loss` too.
+_OF_MODEL: Final = r"(?<!self)(?<!keras2_layers)(?<!losses)(?<!losses\(\))"
 SINCE_1X: Final = (
-    Hazard("the program works on the graph", r"\.gradients\(|\.get_session\("),
     Hazard(
         "the program runs a session",
         r"\.(run|as_default)\(|(?<!K)\.eval\(|with .*Session\(",
@@ -61,7 +65,7 @@ PORTED_SINCE_1X: Final = (
         "callbacks get running means after a batch",
         r"def on_(train_)?batch_end\((?s:(?!\bdef ).)*?\blogs(\[|\.get\(|\.items)",
     ),
-    Hazard("the program works on the graph", _FUNCTION),
+    Hazard("the program works on the graph", rf"{_FUNCTION}|\.gradients\(|\.get_session\("),
     Hazard("recurrent layers have other defaults", r"\b(LSTM|GRU|ConvLSTM2D)(Cell)?\("),
     Hazard("optimizers round differently", r"(?i)\b(rmsprop|adagrad|adadelta|nadam|ftrl)\b"),
     Hazard("dimensions are plain numbers", r"\]\.value\b"),
@@ -69,14 +73,14 @@ PORTED_SINCE_1X: Final = (
 )
 SINCE_KERAS_2: Final = (
     Hazard(
-        "the backend's `function` takes a model's tensors alone",
-        r"\b(updates|get_updates|placeholder|gradients)\b",
-        _FUNCTION,
+        "a model has no tensors for its loss and targets, and no updates",
+        r"(?<!self)\.(total_loss|(state_)?updates)\b|(?i:model)\w*\.(_feed_\w+|sample_weights|targets)\b",
+        rf"{_FUNCTION}|\bgradients\(|\bget_session\(",
     ),
     Hazard("`add_update` is gone", r"\.add_update\("),
     Hazard(
         "a loss or metric that is added to a model is not saved with it",
-        r"(?<!self)(?<!keras2_layers)\.add_(loss|metric)\(",
+        rf"{_OF_MODEL}\.add_(loss|metric)\(",
         r"load_model\(|model_from_json\(|clone_model\(",
     ),
     Hazard(
@@ -84,18 +88,13 @@ SINCE_KERAS_2: Final = (
         r"(?i)\blen\([\w.]*model\.losses\)",
         r"\.add_loss\(",
     ),
-    Hazard("`tf.Module` does not track layers", r"class \w+\(tf\.Module\)", r"keras"),
-    Hazard(
-        "optimizers have no `get_updates`",
-        r"\.(get_updates|get_gradients)\(",
-        r"keras.*optimizers",
-    ),
     Hazard("optimizers have no `decay`", r"optimizer\.decay\b"),
-    Hazard("optimizers have no `decay`", r"\._decayed_lr\b", r"\bdecay\s*=|def _decayed_lr"),
+    Hazard(
+        "optimizers have no `decay`", r"(?<!self)\._decayed_lr\b", r"\bdecay\s*=|def _decayed_lr"
+    ),
     Hazard(
         "weights are no variables of TensorFlow",
-        r"\.(ref|read_value|value|experimental_ref)\(\)"
-        r"|\b(train\.(ExponentialMovingAverage|\w+Optimizer)|v1\.assign\w*)\(",
+        r"\b(train\.\w+Optimizer|v1\.assign\w*)\(",
         r"\.(trainable_)?variables\b|\.trainable_weights\b",
     ),
     Hazard(
@@ -104,50 +103,49 @@ SINCE_KERAS_2: Final = (
         r"(?s:(?!\nclass ).)*?self\.(kernel|embeddings)\s*=[^=]",
         r"keras",
     ),
-    Hazard(
-        "layers have no lists of weights to add to",
-        r"self\.(_?(non_)?trainable_weights\s*\+=|_(non_)?trainable_weights\.(append|extend))",
-    ),
-    Hazard("models have no `input_names`", r"(?i)(model|net)\w*\.input_names\b"),
-    Hazard("a callback's `model` cannot be set", r"(?i)(callback|board|\bcb)\w*\.model\s*=[^=]"),
-    Hazard(
-        "a variable cannot be a learning rate",
-        r"\b(lr|learning_rate)\s*=\s*(tf\.Variable|K\.variable)\(",
-        r"(keras|tf)\b.*\boptimizers\b",
-    ),
     Hazard("a cell's `state_size` holds numbers alone", r"\.state_size\s*=.*TensorShape"),
     Hazard(
         "inputs are named otherwise",
         r"""["']input_\d+["']\s*:|get_layer\(["']input_\d+["']""",
         r"Input\((?![^\n]*name)|input_shape|applications",
     ),
-    Hazard(
-        "a model class cannot be written as a SavedModel without a signature",
-        rf"saved_model\.save\(|{READS_SAVED_MODELS}",
-        MODEL_CLASS,
-    ),
     Hazard("a copy from a config cannot be called", r"Sequential\.from_config\("),
-    Hazard("variables have other names", r"""["'][\w/]*(kernel|bias):0["']"""),
+    Hazard(
+        "variables have other names",
+        r"""(?<!\]\[)["'][\w/]*(kernel|bias):0["']""",
+    ),
+    Hazard("whole models are no longer written as HDF5", r"""["']model_weights["']""", "h5py"),
     Hazard(
         "a variable's name no longer holds that of its layer",
         r"""\b(\w+) in [\w.]+\.(trainable_)?(variables|weights)\b.*\s*.*"""
         r"""(\1\.name\.(startswith|split)|"""
         r"""["'](?!bias|kernel|gamma|beta)[\w/]+["'] (not )?in \1\.name)""",
     ),
-    Hazard("Keras no longer runs in a 1.x graph", r"disable_(eager_execution|v2_behavior)\("),
+    Hazard("Keras no longer runs in a 1.x graph", r"disable_v2_behavior\("),
     Hazard("`metrics_names` cannot be changed", r"\.metrics_names(\.\w+\(| \+?= )"),
     Hazard("`get_initial_state` takes a batch size", r"\.get_initial_state\("),
     Hazard(
-        "optimizers are written otherwise", r"class \w+\([\w.]*Optimizer\)", r"keras.*optimizers"
+        "the nodes between layers hold other things",
+        r"\.(in|out)bound_nodes\b(?!\s*=\s*\[\])|\._(in|out)bound_nodes\s*=[^=]"
+        r"|\._keras_history(\.\w|\s*=[^=])"
+        r"|\.(inbound_layers|outbound_layer|(node|tensor)_indices|(in|out)put_(masks|shapes))\b"
+        r"(?<!self\.input_shapes)",
+        r"bound_nodes\b|\._keras_history\b",
     ),
-    Hazard(
-        "lone targets are not matched to outputs by name",
-        r"\.fit\(\s*(\{[^}]*\}|\[[^]]*\]|[\w=]+),\s*(y\s*=\s*)?\{[^,}]*,?\s*\}",
-    ),
-    Hazard("layers have no inner nodes", r"\._?(in|out)bound_nodes\b|\._keras_history\b"),
     Hazard(
         "a package that the project uses needs Keras 2",
-        r"(import|from) tensorflow_(hub|probability|model_optimization|recommenders)\b",
+        r"(import|from) tensorflow_(model_optimization|recommenders)\b",
+    ),
+    Hazard(
+        "a package that the project uses needs Keras 2",
+        r"(import|from) tensorflow_hub\b",
+        r"\bKerasLayer\b|\bhub\.(Module|\w+_column)\b",
+    ),
+    Hazard(
+        "a package that the project uses needs Keras 2",
+        r"(import|from) tensorflow_probability\b",
+        r"\b(tfp|tensorflow_probability(\.python)?)(\.| import .*\b)"
+        r"(layers|bijectors|experimental|vi|sts|util)\b|\bPixelCNN\b",
     ),
     Hazard(
         "a package that the project uses needs Keras 2",
@@ -160,8 +158,12 @@ _RUNNING_MEANS: Final = Hazard(
 )
 # These are mostly ported, and count where they are still there afterwards.
 UNPORTED: Final = (
-    Hazard("a functional model takes no `add_loss`", r"(?<!self)(?<!keras2_layers)\.add_loss\("),
-    Hazard("layers have no inner nodes", r"\.get_(in|out)put_(shape_|mask_)?at\("),
+    Hazard("a functional model takes no `add_loss`", rf"{_OF_MODEL}\.add_loss\("),
+    Hazard("layers have no inner nodes", r"(?<!keras2_graph)\.get_(in|out)put_(shape_|mask_)?at\("),
+    Hazard(
+        "layers have no lists of weights to add to",
+        r"self\.(_?(non_)?trainable_weights\s*\+=|_(non_)?trainable_weights\.(append|extend))",
+    ),
     Hazard("`add_metric` is gone", r"(?<!keras2_layers)\.add_metric\("),
     Hazard(
         "`compiled_loss` and `compiled_metrics` changed",
@@ -195,16 +197,23 @@ def keras3_hazards(
     route: Route, names: Names, files: Callable[[], Iterable[str]]
 ) -> list[Sighting]:
     """`files` gives the names of the project's files."""
-    lost = "files that the project has saved would no longer be loaded"
-    missed = "a saved model needs its classes, and a checkpoint cannot have a root"
     is_mended = route.api.keras_version in behaviours.KERAS3_RESETS_BATCH_METRICS
-    unexported = "only a model's own `save` is ported to write a SavedModel"
-    return [
-        *(Sighting(unexported, it, call.span.start) for it, call in other_exporters(names)),
-        *sightings(names, SINCE_KERAS_2 if is_mended else (*SINCE_KERAS_2, _RUNNING_MEANS)),
-        *(Sighting(missed, it, call.span.start) for it, call in loads_by_structure(route, names)),
-        *(
-            Sighting(lost, it, call.span.start)
-            for it, call in unreadable_files(route, names, files)
+    stores_modules = names.mentions(r"\bCheckpoint\(|saved_model\.save\(")
+    places = {
+        "files that the project has saved would no longer be loaded": unreadable_files(
+            route, names, files
         ),
+        "a checkpoint cannot have a root": rooted_checkpoints(names),
+        "a model that is loaded without its class has no layers": opened_exports(route, names),
+        "optimizers are written otherwise": unported_optimizers(names),
+        "a variable cannot be a learning rate": unported_rates(route, names),
+        "a `tf.Module` does not save its layers": modules_with_layers(names)
+        if stores_modules
+        else (),
+        "a distribution does not take a model's tensors": symbolic_distributions(names),
+    }
+    return [
+        *sightings(names, SINCE_KERAS_2 if is_mended else (*SINCE_KERAS_2, _RUNNING_MEANS)),
+        *(Sighting(cause, it, x.span.start) for cause, each in places.items() for it, x in each),
+        *(Sighting(cause, it, node.span.start) for cause, it, node in needs_real_graph(names)),
     ]

@@ -54,6 +54,7 @@ HOMES: Final = {
 _FOR_KERAS_2: Final = (
     *("keras2_backend", "keras2_files", "keras2_layers", "keras2_models", "keras2_optimizers"),
     *("keras2_addons", "keras2_checkpoints", "keras2_losses", "v1_normalization"),
+    *("keras2_classes", "keras2_exports", "keras2_graph", "keras2_ops", "keras2_own_optimizers"),
 )
 WITHOUT_TENSORFLOW: Final = (
     *("v1_augmentation", "v1_keras", "v1_numpy", "v1_pandas", "v1_scipy", "v1_sklearn"),

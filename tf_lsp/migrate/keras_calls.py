@@ -12,6 +12,7 @@ from tf_lsp.api.symbols import Missing, Symbol
 from tf_lsp.fixes import editing
 from tf_lsp.fixes.templates import call_of
 from tf_lsp.migrate.helpers import HELPERS
+from tf_lsp.migrate.keras3.own_optimizers import is_in_optimizer
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.receivers import (
     BATCHES,
@@ -141,7 +142,9 @@ def _respelled(receivers: Receivers, node: nodes.Node) -> list[nodes.Edit]:
         case nodes.Call(func=nodes.Attribute() as method, args=(only,)) if (
             method.attr.id in _NOW_ATTRIBUTES
         ):
-            is_same = only.text == "0" or method.attr.id == "_decayed_lr"
+            is_same = only.text == "0" or (
+                method.attr.id == "_decayed_lr" and not is_in_optimizer(node)
+            )
             start, new = method.attr.span.start, _NOW_ATTRIBUTES[method.attr.id]
             is_own = method.attr.id in receivers.defined or _is_model(receivers, method.value)
             edit = editing.edit(node.source, start, node.span.end, new)

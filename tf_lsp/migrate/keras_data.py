@@ -196,6 +196,16 @@ def _as_tuples(
             yield wrapped(route, file, given, "keras2_models.tuples")
 
 
+def may_be_batches(names: Names, given: nodes.Node) -> bool:
+    """Whether it may be a generator or Sequence of the project's own."""
+    if (verdict := names.receivers.is_a(given, SEQUENCE)) is not None and (
+        verdict or all("generator" not in each for each in names.receivers.traits(given))
+    ):
+        return verdict
+    made = written_as(given)
+    return not isinstance(made, nodes.Display | nodes.Constant) and not made.text.startswith("tf.")
+
+
 def _results_of(names: Names, call: nodes.Node) -> list[nodes.Yield | nodes.Return]:
     """Of the project's functions that have the name which is called."""
     if (name := called_name(call)) not in names.receivers.defined:

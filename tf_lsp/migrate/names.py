@@ -21,6 +21,7 @@ class Names:
     """As the texts stand now."""
 
     def __init__(self, drafts: Drafts, api: Api) -> None:
+        self.api = api
         reader = BindingReader(api, drafts.load, HELPERS)
         self.files = {draft: reader.read(draft.source) for draft in drafts.files}
         # A binding learns of its uses in other files as those are read.

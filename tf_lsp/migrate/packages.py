@@ -10,6 +10,8 @@ from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.renaming import is_for_another_release
 from tf_lsp.migrate.route import Route, public_name
 
+# They import it as they are loaded, whichever Keras the program uses.
+_IMPORT_TF_KERAS: Final = ("tensorflow_hub", "tensorflow_probability")
 _NEED_TENSORBOARD: Final = (
     "tensorboard",
     *(f"tensorflow.summary.{name}" for name in ("scalar", "histogram", "image", "text", "audio")),
@@ -18,7 +20,8 @@ _NEED_TENSORBOARD: Final = (
 
 def required_packages(route: Route, names: Names) -> list[str]:
     wanted = {
-        f"tf_keras=={route.target.tensorflow}.*": route.legacy_keras,
+        f"tf_keras=={route.target.tensorflow}.*": route.legacy_keras
+        or (route.api.keras3 and any(is_within(x, *_IMPORT_TF_KERAS) for x in _paths(names))),
         "tf_slim": bool(slim_paths(names)),
         "pillow": any(is_within(path, "v1_scipy") for path in _paths(names)),
         "tensorboard": _needs_tensorboard(route, names),

@@ -22,6 +22,7 @@ from tf_lsp.inference.values.objects import (
     class_names,
 )
 from tf_lsp.inference.values.tensors import Array, Tensor
+from tf_lsp.syntax.nodes import Span
 
 # A value is summed up as the names of its classes, and these words. No value is kept, as each
 # holds on to the whole state of its run.
@@ -57,6 +58,8 @@ class Past:
     """Of one file."""
 
     findings: Sequence[Diagnostic] = ()
+    # The bodies of the functions that nothing calls.
+    idle: list[Span] = field(default_factory=list)
     # The known values of each name, attribute, call and subscript, by the offset of its end.
     values: defaultdict[int, set[Traits]] = field(default_factory=lambda: defaultdict(set))
 

@@ -114,12 +114,16 @@ def _arrivals(route: Route, names: Names) -> list[str]:
 
 def _why_compat(route: Route, names: Names) -> str | None:
     """None for a 1.x project that is Keras code, and means the same in eager mode."""
-    if old := next((each for each in names.references() if not _is_portable(route, each)), None):
-        return f"it relies on what `{public_name(old.path)}` did on 1.x"
+    is_ported = route.enters_keras3 and uses_keras(names) and not _why_keras_2(route, names)
+    drafts = {draft.source: draft for draft in names.files}
+    for each in names.references():
+        is_spared = is_ported and drafts[each.node.source].is_idle(each.node.span.start)
+        if not is_spared and not _is_portable(route, each):
+            return f"it relies on what `{public_name(each.path)}` did on 1.x"
     if not uses_keras(names):
         return "it was written for graphs"
-    is_ported = route.enters_keras3 and not _why_keras_2(route, names)
-    hazard = next(sightings(names, SINCE_1X if is_ported else SINCE_1X + PORTED_SINCE_1X), None)
+    found = sightings(names, SINCE_1X if is_ported else SINCE_1X + PORTED_SINCE_1X)
+    hazard = next((each for each in found if not (is_ported and each.is_idle)), None)
     return hazard and f"of a change since 1.x: {hazard.cause}"
 
 
@@ -130,7 +134,7 @@ def _is_portable(route: Route, reference: Reference) -> bool:
         return any(word in reference.node.source.text for word in ("ConfigProto", "set_session"))
     if is_within(name, *_HARMLESS, *NEED_NO_GRAPH) or name in SERVED_WITHOUT_GRAPH:
         return True
-    if was_absent(route, path):
+    if was_absent(route, path) or (name == "tf.gradients" and route.enters_keras3):
         return True
     if is_within(name, "tf.contrib", *_CHANGED):
         return False

@@ -14,6 +14,7 @@ from tf_lsp.fixes.fix import Fix, Safety
 from tf_lsp.fixes.templates import form_fix
 from tf_lsp.migrate.destinations import Destination, destination, exact_forms, is_available
 from tf_lsp.migrate.drafts import Draft
+from tf_lsp.migrate.helpers import HELPERS
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.route import Route, public_name
 from tf_lsp.migrate.spelling import import_line_in, spell_path, spell_target
@@ -135,6 +136,8 @@ def _has_fallback_that_runs(route: Route, binding: Binding) -> bool:
 
 def _would_mislead(route: Route, binding: Binding, home: str) -> bool:
     """`from tensorflow import train as pywrap_tensorflow` would work, and read badly."""
+    if home in HELPERS and home.startswith("keras2_") and is_available(route, binding.path):
+        return True
     found = route.api.lookup(home)
     if not isinstance(found, Symbol) or found.kind != "module" or "keras" in home:
         return False

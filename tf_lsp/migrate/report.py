@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 
 from tf_lsp.migrate.results import Leftover, Migration, Place
 
+_MOST_NAMED = 3
+
 
 def plain_place(place: Place) -> str:
     cell = "" if place.cell is None else f":code cell {place.cell + 1}"
@@ -30,9 +32,17 @@ def report_text(migration: Migration, show: Callable[[Place], str] = plain_place
             which = "that has all the names which the project uses"
         parts.append(
             f"The newest release {which} is TensorFlow {newest}: "
-            f"{advice if newest.is_2x else 'use the original code there'}."
+            f"{advice if newest.is_2x else 'use the original code there'}.{_losses(migration)}"
         )
     return "\n\n".join(parts) + "\n"
+
+
+def _losses(migration: Migration) -> str:
+    if migration.lost_next is None:
+        return ""
+    release, names = migration.lost_next
+    more = f" and {len(names) - _MOST_NAMED} more" if names[_MOST_NAMED:] else ""
+    return f" {release} has no {', '.join(f'`{each}`' for each in names[:_MOST_NAMED])}{more}."
 
 
 def _entries(entries: Sequence[Leftover], show: Callable[[Place], str]) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from tf_lsp.api.release import Version
 from tf_lsp.migrate.drafts import Draft
-from tf_lsp.syntax.nodes import Edit, Source
+from tf_lsp.syntax.nodes import Edit, Source, Span
 from tf_lsp.syntax.positions import LineIndex
 
 
@@ -55,6 +55,8 @@ class Migration:
     runs_on_newest: bool
     # The route, and why it was chosen.
     route: str
+    # The release after `newest_release`, and the names that it is the first to lack.
+    lost_next: tuple[Version, Sequence[str]] | None = None
 
     def edits(self, source: Source) -> list[Edit]:
         """Edits of the given text. None crosses the end of a notebook's cell."""
@@ -79,3 +81,8 @@ def grouped(remarks: Iterable[Remark]) -> list[Leftover]:
     for cause, way_out, place in remarks:
         places.setdefault((cause, way_out), {})[place] = None
     return [Leftover(*key, tuple(found)) for key, found in places.items()]
+
+
+def rows_of(draft: Draft, span: Span) -> list[Place]:
+    first, last = place_of(draft, span.start), place_of(draft, span.end)
+    return [first._replace(row=row) for row in range(first.row, last.row + 1)]

@@ -34,6 +34,19 @@ def earlier_releases(originals: Names, ends: Route, lacking: Collection[str]) ->
                 yield version
 
 
+def first_losses(
+    originals: Names, ends: Route, newest: Version, lacking: Collection[str]
+) -> tuple[Version, list[str]] | None:
+    """The release after `newest`, with those of the `lacking` names that have no place there."""
+    following = next(
+        each for each in (*indexed_releases(), ends.target.tensorflow) if each > newest
+    )
+    route = choose_route(originals, ends.source, Release(following))
+    needed = (each for each in originals.references() if public_name(each.path) in lacking)
+    lost = {public_name(each.path) for each in needed if not resolve(route, each)}
+    return (following, sorted(lost)) if lost else None
+
+
 def _had(version: Version, path: str) -> bool:
     path = path.replace(V1, "tensorflow")
     is_contrib = is_within(path, "tensorflow.contrib", "tensorflow.examples")

@@ -8,9 +8,10 @@ from typing import Final, NamedTuple
 
 from tf_lsp.api import behaviours
 from tf_lsp.fixes import editing
+from tf_lsp.fixes.places import bound_target, function_around
 from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.drafts import Draft
-from tf_lsp.migrate.keras3.calls import argument_of
+from tf_lsp.migrate.keras3.calls import argument_of, library_calls
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.past import defining
 from tf_lsp.migrate.receivers import MODEL
@@ -28,18 +29,23 @@ MODEL_CLASS: Final = r"class \w+\(([\w.]+\.)?Model\)"
 _OWN_CLASS: Final = r"class \w+\(([\w.]+\.)?(Model|Layer)\)"
 # The helper finds these again when it loads a model.
 _SAVED_BY_NAME: Final = r"(?<!as_layer)[=(,]\s*tf\.(nn\.\w+\s*[,)]|\w+_initializer\()"
+STORED_CODE: Final = "A stored model with a `Lambda` holds code that today's Python cannot read"
 HDF5: Final = (".h5", ".hdf5")
 READS_SAVED_MODELS: Final = r"saved_model\.load\(|from_saved_model\("
 _CONVERTS: Final = re.compile(r"(saved_model\.load|from_saved_model|from_keras_model_file)$")
 _NEEDS_OLD_FORMAT: Final = (
     r"\bby_name\s*=|ModelCheckpoint\([^#]*?\bperiod\s*=|latest_checkpoint\(|\.expect_partial\("
+    r"|\bh5py\.File\("
 )
 _OLD_ENDING: Final = re.compile(r"(\.(weights\.h5|h5|hdf5|ckpt|keras|tf|model)|/)$")
-_UNREADABLE: Final = {
-    "load_weights": (_WEIGHTS,),
-    "load_model": (_MODEL, "saved_model.pb"),
-}
+_UNREADABLE: Final = {"load_weights": (_WEIGHTS,), "load_model": (_MODEL,)}
+_OBJECTS: Final = "custom_objects"
 _LOADERS: Final = tuple(_UNREADABLE)
+# What a model has that runs a saved graph, or the object that TensorFlow makes of that graph.
+_OF_ANY_MODEL: Final = re.compile(
+    r"(fit|evaluate|predict)(_generator)?|\w+_on_batch|compile|summary|signatures|history|optimizer"
+    r"|(trainable_)?(variables|weights)|[gs]et_weights|metrics_names|save|trainable"
+)
 # These take the path of a saved file without reading it.
 _FILE_FUNCTIONS: Final = ("exists", "isfile", "isdir", "remove")
 _FILE_NAME: Final = re.compile(r"[^./]\.\w+$")
@@ -104,7 +110,9 @@ def must_keep_names(route: Route, names: Names, files: Callable[[], Iterable[str
     if names.mentions(_OWN_CLASS) and not all(each.endswith(HDF5) for each in formats):
         return True
     readers = [call for _, call, _ in _readers(names)]
-    if names.mentions(READS_SAVED_MODELS) or (readers and names.mentions(_SAVED_BY_NAME)):
+    if needs_exports(route, names) or (readers and names.mentions(_SAVED_BY_NAME)):
+        return True
+    if readers and any(each.endswith("saved_model.pb") for each in files()):
         return True
     # Only a checkpoint fills a model that is not built yet.
     loads = (path_ending(each) for each in readers if called_name(each) == "load_weights")
@@ -132,36 +140,68 @@ def unreadable_files(
         if _has_old_weights_format(route):
             endings = tuple(each for each in endings if each not in (_MODEL, _WEIGHTS))
         # The layers that hold code or TensorFlow's ops cannot be rebuilt.
-        if called_name(call) == "load_model" and names.mentions(r"\bLambda\("):
+        if _may_load_code(names, call) and _shares_python(route):
             endings += HDF5
         if any(each.endswith(endings) for each in present):
             yield draft, call
 
 
-def loads_by_structure(route: Route, names: Names) -> Iterator[tuple[Draft, nodes.Call]]:
-    """A SavedModel needed no classes, and the helper's checkpoints take no root."""
+def list_stored_code(route: Route, names: Names, files: Callable[[], Iterable[str]]) -> None:
+    """Python cannot read the compiled code of an earlier one, so no route loads such a model."""
+    calls = [(draft, call) for draft, call, _ in _readers(names) if _may_load_code(names, call)]
+    is_crossing = not _shares_python(route) and route.api.keras3
+    stored = [x for x in files() if x.endswith(HDF5)] if calls and is_crossing else []
+    for draft, call in calls:
+        if any(each.endswith(_tail(path_ending(call))) for each in stored):
+            draft.leave(
+                STORED_CODE,
+                "If this loads one, build the model from its source and call `load_weights`.",
+                call.span.start,
+            )
+
+
+def _shares_python(route: Route) -> bool:
+    return route.source.tensorflow in behaviours.SHARES_PYTHON_WITH_KERAS_3
+
+
+def _may_load_code(names: Names, call: nodes.Call) -> bool:
+    return called_name(call) == "load_model" and names.mentions(r"\bLambda\(")
+
+
+def rooted_checkpoints(names: Names) -> Iterator[tuple[Draft, nodes.Call]]:
     for draft, call, _ in _readers(names):
-        name = called_name(call)
-        if path_ending(call).endswith((*HDF5, _MODEL)) or (
-            route.leaves_1x and draft.had_keras_package
-        ):
-            continue
-        if name == "Checkpoint":
-            is_tied = bool(argument_of(call, 0, "root"))
-        else:
-            has_classes = names.mentions(_OWN_CLASS)
-            is_tied = has_classes and name == "load_model" and len(call.args) == 1
-        if is_tied:
+        if called_name(call) == "Checkpoint" and argument_of(call, 0, "root"):
             yield draft, call
 
 
-def other_exporters(names: Names) -> Iterator[tuple[Draft, nodes.Call]]:
-    """The callbacks and functions that may write a SavedModel which the project reads as one."""
-    for draft, file in names.files.items() if names.mentions(READS_SAVED_MODELS) else ():
-        for call, ending in writers(names, file):
-            is_own_format = path_ending(call).endswith((*HDF5, _MODEL))
-            if ending == _MODEL and called_name(call) != "save" and not is_own_format:
-                yield draft, call
+def needs_exports(route: Route, names: Names) -> bool:
+    """Whether the project reads a SavedModel as such, or relies on its needing no classes."""
+    return names.mentions(READS_SAVED_MODELS) or any(_loads_without_classes(route, names))
+
+
+def _loads_without_classes(route: Route, names: Names) -> Iterator[tuple[Draft, nodes.Call]]:
+    for draft, call, _ in _readers(names) if names.mentions(_OWN_CLASS) else ():
+        is_hdf5 = route.leaves_1x and draft.had_keras_package
+        is_file = is_hdf5 or path_ending(call).endswith((*HDF5, _MODEL))
+        if called_name(call) == "load_model" and not is_file:
+            yield draft, call
+
+
+def opened_exports(route: Route, names: Names) -> Iterator[tuple[Draft, nodes.Node]]:
+    """Where the parts of a loaded model are used, and it may be of a class of the project."""
+    if not names.mentions(MODEL_CLASS):
+        return
+    loads = [x for x in _loads_without_classes(route, names) if not argument_of(x[1], 1, _OBJECTS)]
+    for draft, file in names.files.items():
+        loads += ((draft, x) for x, name in library_calls(file) if name == "tf.saved_model.load")
+    for draft, call in loads:
+        target = bound_target(call)
+        scope = function_around(call) if isinstance(target, nodes.Name) else None
+        for node in walk(scope or call.source):
+            if isinstance(node, nodes.Attribute) and node.value.text == (target or call).text:
+                name = node.attr.id
+                if not _OF_ANY_MODEL.fullmatch(name) and name not in names.receivers.defined:
+                    yield draft, node
 
 
 def list_old_weights(route: Route, names: Names) -> None:
@@ -216,11 +256,11 @@ def _may_be_checkpoint(ending: str) -> bool:
     return not ending.endswith(HDF5) or ending.endswith(_WEIGHTS)
 
 
-def point_out_loading(names: Names) -> None:
+def point_out_loading(route: Route, names: Names) -> None:
     for draft, call, unreadable in _readers(names):
-        if unreadable and called_name(call) == "load_model":
+        if unreadable and called_name(call) == "load_model" and not _has_old_weights_format(route):
             draft.mark(
-                "Keras 3 does not load the SavedModels or `.keras` files of Keras 2",
+                "Keras 3 does not load the `.keras` files of Keras 2",
                 "To keep earlier training, carry it over with `save_weights` to an `.h5` file.",
                 call.span.start,
             )

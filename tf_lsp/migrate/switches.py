@@ -103,10 +103,10 @@ def _starting_points(names: Names) -> Iterator[tuple[Draft, FileBindings]]:
 def _may_run_by_path(file: FileBindings) -> bool:
     if _is_init(file) or _imports_relatively(file):
         return False
-    return not all(map(_only_defines, file.source.body))
+    return not all(map(only_defines, file.source.body))
 
 
-def _only_defines(statement: nodes.Stmt) -> bool:
+def only_defines(statement: nodes.Stmt) -> bool:
     """A script does something at its top level. A library imports, defines and sets constants."""
     if isinstance(statement, nodes.FunctionDef | nodes.ClassDef):
         return True

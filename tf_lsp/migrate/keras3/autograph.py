@@ -85,14 +85,15 @@ def port_calls(route: Route, names: Names) -> Changes:
                     path = "keras2_layers.outside_graphs"
                     yield draft, change(decorated(route, file, build, path))
             for method in reached([methods["call"]], partial(_methods_called, methods)):
-                assert isinstance(method, nodes.FunctionDef)
                 yield draft, change(_after_building(route, names, file, method))
                 if method.name.id != "build" and _makes_state(names, method, makers):
                     path = "keras2_layers.making_layers"
                     yield draft, change(decorated(route, file, method, path))
 
 
-def _methods_called(methods: Mapping[str, nodes.Node], caller: nodes.Node) -> list[nodes.Node]:
+def _methods_called(
+    methods: Mapping[str, nodes.FunctionDef], caller: nodes.Node
+) -> list[nodes.FunctionDef]:
     called = (each.func.text for each in walk(caller) if isinstance(each, nodes.Call))
     return [methods[x[5:]] for x in called if x.startswith("self.") and x[5:] in methods]
 

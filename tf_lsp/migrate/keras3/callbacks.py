@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from typing import Final
 
 from tf_lsp.fixes.places import is_stored, mentions
 from tf_lsp.migrate.flows import Flows
 from tf_lsp.migrate.keras3.calls import decorated, respelled
 from tf_lsp.migrate.names import Names
+from tf_lsp.migrate.receivers import CALLBACK
 from tf_lsp.migrate.renaming import Changes, change
 from tf_lsp.migrate.route import Route
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.tree import walk, walk_statements
 
+_CALLBACK: Final = re.compile(r"(?i)(callback|board|\bcb)\w*$")
 _AFTER_BATCH: Final = ("on_batch_end", "on_train_batch_end")
 
 
@@ -43,3 +46,18 @@ def port_rate_columns(route: Route, names: Names) -> Changes:
             if is_open and any(each.attr.id == "history" for each in members):
                 table = f"({node.value.text})"
                 yield draft, change(respelled(route, file, node, "keras2_models.rate_in", table))
+
+
+def port_models_of_callbacks(route: Route, names: Names) -> Changes:
+    """A callback's `model` can no longer be set. The helper sets that of any other object."""
+    for draft, file in names.files.items():
+        for each in walk_statements(file.source.body):
+            match each:
+                case nodes.Assign(
+                    targets=[nodes.Attribute() as target], value=nodes.Expr() as value
+                ) if target.attr.id == "model" and target.value.text != "self":
+                    verdict = names.receivers.is_a(target.value, CALLBACK)
+                    if verdict or (verdict is None and _CALLBACK.search(target.value.text)):
+                        given = f"({target.value.text}, {value.text})"
+                        path = "keras2_models.set_model"
+                        yield draft, change(respelled(route, file, each, path, given))

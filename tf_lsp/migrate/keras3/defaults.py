@@ -143,8 +143,11 @@ def _activations(route: Route, file: FileBindings) -> Iterator[list[nodes.Edit]]
 def _phases(route: Route, file: FileBindings) -> Iterator[list[nodes.Edit]]:
     """Without its own `training`, such a call read a global that is gone."""
     for call, name in library_calls(file):
-        if name == "keras.backend.learning_phase" and isinstance(parent(call), nodes.Display):
-            yield respelled(route, file, call.func, "keras2_models.learning_phase")
+        is_fed = isinstance(around := parent(call), nodes.Display) or (
+            isinstance(around, nodes.DictItem) and around.key is call
+        )
+        if name == "keras.backend.learning_phase" and is_fed:
+            yield respelled(route, file, call.func, "keras2_graph.learning_phase")
         if name in _PHASES and len(call.args) == 3:
             yield respelled(route, file, call.func, f"keras2_backend.{name.rpartition('.')[2]}")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Final
 
@@ -14,26 +15,39 @@ from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.receivers import MODEL
 from tf_lsp.migrate.renaming import Changes, change
 from tf_lsp.migrate.route import Route, public_name
-from tf_lsp.migrate.saving import HDF5, READS_SAVED_MODELS, path_ending, saves_weights_only, writers
+from tf_lsp.migrate.saving import (
+    HDF5,
+    MODEL_CLASS,
+    needs_exports,
+    path_ending,
+    saves_weights_only,
+    writers,
+)
+from tf_lsp.migrate.spelling import spell_path
 from tf_lsp.names.bindings import FileBindings
 from tf_lsp.syntax import nodes
+from tf_lsp.syntax.tree import walk_statements
 
 LOADERS: Final = (".load_model", ".model_from_json")
 _STORERS: Final = {
     "tf.train.Checkpoint": "keras2_checkpoints.Checkpoint",
-    "tf.saved_model.save": "keras2_files.export",
+    "tf.saved_model.save": "keras2_exports.export",
 }
 _SAVERS: Final = {"save_model": "save", "ModelCheckpoint": "ModelCheckpoint"}
 
 
 def port_files(route: Route, names: Names) -> Changes:
+    exports = needs_exports(route, names)
     for draft, file in names.files.items():
-        edits = list(_functions(route, draft, file))
-        edits += _methods(route, names, draft, file) if route.keeps_file_names else ()
+        edits = list(_functions(route, draft, file, exports=exports))
+        if route.keeps_file_names:
+            edits += _methods(route, names, draft, file, exports=exports)
         yield from ((draft, change(each)) for each in edits)
 
 
-def _functions(route: Route, draft: Draft, file: FileBindings) -> Iterator[list[nodes.Edit]]:
+def _functions(
+    route: Route, draft: Draft, file: FileBindings, *, exports: bool
+) -> Iterator[list[nodes.Edit]]:
     for reference in file.references:
         name, call = public_name(reference.path), call_of(reference.node)
         last, more = name.rpartition(".")[2], list[nodes.Edit]()
@@ -44,9 +58,12 @@ def _functions(route: Route, draft: Draft, file: FileBindings) -> Iterator[list[
                 more = _as_hdf5(route, draft, call)
             else:
                 _point_out_format(draft, call)
+                if exports and last == "ModelCheckpoint" and not path_ending(call).endswith(HDF5):
+                    more = editing.add_argument(call, "exports=True")
         elif not _reads_otherwise(route, call, last):
             continue
-        path = f"keras2_files.{_SAVERS.get(last, last)}"
+        is_export = exports and last == "save_model"
+        path = f"keras2_files.{'save_and_export' if is_export else _SAVERS.get(last, last)}"
         # Each call may need an argument of its own, so the import stays.
         yield [*to_helper(route, file, reference, path, moves_import=not more), *more]
 
@@ -61,7 +78,7 @@ def _reads_otherwise(route: Route, call: nodes.Call, function: str) -> bool:
 
 
 def _methods(
-    route: Route, names: Names, draft: Draft, file: FileBindings
+    route: Route, names: Names, draft: Draft, file: FileBindings, *, exports: bool
 ) -> Iterator[list[nodes.Edit]]:
     saving = {call for call, _ in writers(names, file)}
     for call, method in method_calls(file, "save", "save_weights", "load_weights"):
@@ -71,7 +88,7 @@ def _methods(
             if call not in saving:
                 continue
             _point_out_format(draft, call)
-            name = "save_and_export" if names.mentions(READS_SAVED_MODELS) else name
+            name = "save_and_export" if exports else name
         elif not names.receivers.proves(method, MODEL, f"call `keras2_files.{name}`"):
             continue
         elif name == "save_weights":
@@ -119,3 +136,19 @@ def allow_lambdas(route: Route, names: Names) -> Changes:
                     call.span.start,
                 )
                 yield draft, change(editing.add_argument(call, "safe_mode=False"))
+
+
+def note_inputs(route: Route, names: Names) -> Changes:
+    """A model class that is exported is traced for the inputs that it has been called with."""
+    if not needs_exports(route, names) and not names.mentions(r"saved_model\.save\("):
+        return
+    for draft, file in names.files.items():
+        for cls in walk_statements(file.source.body):
+            if not isinstance(cls, nodes.ClassDef) or not re.match(MODEL_CLASS, cls.text):
+                continue
+            first = next((x for x in cls.body if isinstance(x, nodes.FunctionDef)), None)
+            found = spell_path(route, file, cls, "keras2_exports.call_noting_inputs")
+            has_own = any(re.match(r"(def )?__call__\b", each.text) for each in cls.body)
+            if first and found and not has_own and names.receivers.derives_from(cls, MODEL):
+                edits = editing.insert_statement_before(first, f"__call__ = {found.text}\n")
+                yield draft, change(edits and [*edits, *found.edits])

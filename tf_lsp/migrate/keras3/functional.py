@@ -5,13 +5,16 @@ The helpers do what the original did for real tensors too, so one that was not n
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Final
 
 from tf_lsp.api.replacements.keras_ops import counterpart
 from tf_lsp.api.replacements.lookup import is_within
 from tf_lsp.fixes import editing
+from tf_lsp.fixes.places import function_around
 from tf_lsp.fixes.variables import written_as
+from tf_lsp.migrate.drafts import Draft
 from tf_lsp.migrate.keras3.calls import (
     as_function,
     keywords_of,
@@ -29,7 +32,7 @@ from tf_lsp.migrate.receivers import LAYER, MODEL
 from tf_lsp.migrate.renaming import Changes, change
 from tf_lsp.migrate.route import Route, public_name
 from tf_lsp.migrate.spelling import spell_path, spell_target
-from tf_lsp.names.bindings import FileBindings
+from tf_lsp.names.bindings import FileBindings, Reference
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name
 from tf_lsp.syntax.tree import ancestors, parent, walk
@@ -37,7 +40,7 @@ from tf_lsp.syntax.tree import ancestors, parent, walk
 _WITH_SAVED_CLASSES: Final = frozenset(
     {
         *("keras2_layers", "keras2_backend", "keras2_losses", "keras2_optimizers"),
-        "keras2_addons",
+        *("keras2_addons", "keras2_classes"),
         "v1_normalization",
     }
 )
@@ -52,6 +55,12 @@ _BACKEND_OPS: Final = {
     **{f"keras.backend.{name}": f"reduce_{name}" for name in ("sum", "mean", "max", "min")},
 }
 _VALUE_OF: Final = f"keras2_models.{VALUE_OF}"
+_OF_PROBABILITY: Final = re.compile(r"\b(tf[pd]|distributions)\.|\.(log_)?prob$")
+# These read members that a model's tensor of Keras 3 lacks.
+_FROM_SPEC: Final = {
+    "keras.backend.dtype": ("tf.as_dtype", ".dtype).name"),
+    "keras.backend.ndim": ("", ".shape)"),
+}
 _SHAPE_READERS: Final = ("tf.shape", "keras.backend.shape")
 _ARITHMETIC: Final = (nodes.Lambda, nodes.Param, nodes.Identifier, nodes.Name, nodes.Constant)
 
@@ -67,7 +76,8 @@ def port_captured_tensors(route: Route, names: Names) -> Changes:
 
 def share_tensors(route: Route, names: Names) -> Changes:
     """Which model a loss is for is not known, so all that are compiled take part."""
-    if not any(x.path == _VALUE_OF for file in names.files.values() for x in file.references):
+    used = (x for file in names.files.values() for x in file.references)
+    if not any(each.path == _VALUE_OF or _may_read_tensors(each) for each in used):
         return
     for draft, file in names.files.items():
         for call, method in method_calls(file, "compile"):
@@ -75,6 +85,12 @@ def share_tensors(route: Route, names: Names) -> Changes:
             if call.args and not is_shared and names.receivers.is_a(method.value, MODEL):
                 edits = wrapped(route, file, method.value, "keras2_models.sharing_tensors")
                 yield draft, change(edits)
+
+
+def _may_read_tensors(reference: Reference) -> bool:
+    """A gradient penalty is given the tensor by which to differentiate."""
+    function = function_around(reference.node)
+    return reference.path == "keras2_graph.gradients" and bool(function and function.params[2:])
 
 
 def port_models(route: Route, names: Names) -> Changes:
@@ -93,6 +109,18 @@ def port_models(route: Route, names: Names) -> Changes:
             "Pass the tensor to a layer as one of its inputs.",
             node.span.start,
         )
+
+
+def symbolic_distributions(names: Names) -> Iterator[tuple[Draft, nodes.Node]]:
+    """The calls of TensorFlow Probability that may be given a model's tensors."""
+    if not names.mentions("tensorflow_probability"):
+        return
+    symbolic = SymbolicTensors(names)
+    for draft, file in names.files.items():
+        calls = (each for each in walk(file.source) if isinstance(each, nodes.Call))
+        for call in (each for each in calls if _OF_PROBABILITY.search(each.func.text)):
+            if any(map(symbolic.may_hold, call.args)):
+                yield draft, call
 
 
 def register_layers(route: Route, names: Names) -> Changes:
@@ -120,7 +148,11 @@ class _FilePort:
             if name == "keras.layers.Lambda":
                 if self._loads_models or not self._suits_lambda(call):
                     yield respelled(self._route, self._file, call.func, "keras2_layers.Lambda")
-            elif _is_op(name) and any(map(self._symbolic.may_hold, call.args)):
+            elif (
+                name in _FROM_SPEC and len(call.args) == 1 and self._symbolic.may_hold(call.args[0])
+            ):
+                yield self._described(call, name)
+            elif is_op(name) and any(map(self._symbolic.may_hold, call.args)):
                 yield self._as_keras_op(call, name) or self._as_layer(call, name)
         yield from self._sliced_shapes()
         for call, method in method_calls(self._file, "add_loss", "add_metric"):
@@ -135,6 +167,23 @@ class _FilePort:
                 if isinstance(maker, nodes.Call) and called_name(maker) == "as_layer":
                     is_shape = maker.args[0].text.endswith(".shape")
                     yield [editing.insert_after(node.index, ",")] if is_shape else []
+
+    def _described(self, call: nodes.Call, name: str) -> list[nodes.Edit]:
+        """What is written here suits real tensors too."""
+        path, member = _FROM_SPEC[name]
+        found = spell_target(self._route, self._file, call, path) if path else None
+        if path and not found:
+            return []
+        start, operand = call.args[0].value.span.start, call.args[0].value
+        is_plain = editing.as_operand(operand) == operand.text
+        opening = f"{found.text if found else 'len'}({'' if is_plain else '('}"
+        return [
+            editing.edit(call.source, call.span.start, start, opening),
+            editing.edit(
+                call.source, operand.span.end, call.span.end, ("" if is_plain else ")") + member
+            ),
+            *(found.edits if found else ()),
+        ]
 
     def _is_float(self, node: nodes.Node) -> bool:
         if isinstance(node, nodes.Display):
@@ -215,7 +264,7 @@ class _FilePort:
         return bool(self._receivers.is_a(method.value, MODEL))
 
 
-def _is_op(name: str) -> bool:
+def is_op(name: str) -> bool:
     last = name.rpartition(".")[2]
     is_function = last[0].islower() and last not in DESCRIBERS
     return is_function and is_within(name, "tf", "keras.backend") and not is_within(name, *_NO_OPS)

@@ -91,7 +91,7 @@ def port_chosen_classes(route: Route, names: Names) -> Changes:
         for call in (each for each in walk(file.source) if isinstance(each, nodes.Call)):
             has_star = any(arg.star == "**" for arg in call.args)
             if call.func in paths:
-                is_open = has_star and call.func in classes
+                is_open = call.func in classes and (has_star or _has_variable_rate(names, call))
             else:
                 is_set = has_star or not keywords_of(call).keys().isdisjoint(_SETTINGS)
                 origins = flows.origins(call.func, is_result) if is_set else ()
@@ -99,6 +99,22 @@ def port_chosen_classes(route: Route, names: Names) -> Changes:
             if is_open and called_name(call.func) != "taking_old_settings":
                 path = "keras2_optimizers.taking_old_settings"
                 yield draft, change(wrapped(route, file, call.func, path))
+
+
+def unported_rates(route: Route, names: Names) -> Iterator[tuple[Draft, nodes.Node]]:
+    """From 2.11 on, an optimizer that was given a variable made a copy of it."""
+    for draft, file in names.files.items():
+        for _, name, call in _optimizers(names, file):
+            is_new = route.source.tensorflow in behaviours.NEW_OPTIMIZERS
+            if call and is_new and name in _CLASSES and _has_variable_rate(names, call):
+                yield draft, call
+
+
+def _has_variable_rate(names: Names, call: nodes.Call) -> bool:
+    rate = argument_of(call, 0, "learning_rate") or keywords_of(call).get("lr")
+    seen = names.receivers.traits(rate.value) if rate else set()
+    made = rate and called_name(written_as(rate.value))
+    return made in ("Variable", "variable") or any("tf.Variable" in each for each in seen)
 
 
 def take_new_variables(route: Route, names: Names, *, is_sure: bool) -> Changes:
@@ -131,7 +147,10 @@ def sum_embedding_gradients(route: Route, names: Names) -> Changes:
     """Keras 3 squares the gradient of each use of an index by itself. Only SGD is unaffected."""
     files = names.files
     used = {name for file in files.values() for _, name, _ in _optimizers(names, file)}
-    if used == {"sgd"}:
+    # One of the project's own says itself what to do with sparse gradients.
+    if used == {"sgd"} or (
+        used.isdisjoint(_CLASSES) and names.mentions(r"def _resource_apply_sparse\(")
+    ):
         return
     for draft, file in files.items():
         for call, name in library_calls(file):

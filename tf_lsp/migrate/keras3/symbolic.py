@@ -23,9 +23,11 @@ _KERAS_TENSOR: Final = "keras.KerasTensor"
 # Up to 2.3, a model's tensors were those of any graph.
 _HOLDERS: Final = frozenset({"tf.Tensor", "tf.SparseTensor", "list", "tuple", "dict"})
 INPUTS: Final = ("keras.Input", "keras.layers.Input")
+_PLACEHOLDERS: Final = ("keras.backend.placeholder", "keras2_graph.placeholder")
 VALUE_OF: Final = "value_of"
 _FUNCTIONS: Final = (nodes.FunctionDef, nodes.Lambda)
 _ENDS: Final = ("input", "inputs", "output", "outputs")
+_GIVE_ENDS: Final = ("input_of", "output_of", "get_input_at", "get_output_at")
 # These tell about a tensor, and take a symbolic one in Keras 3 too.
 DESCRIBERS: Final = frozenset(
     {"int_shape", "ndim", "dtype", "is_keras_tensor", "is_sparse", "is_tensor", "get_shape"}
@@ -67,10 +69,10 @@ class SymbolicTensors:
                 return _place_of(node) in self._places
             case nodes.Call() if self._makes_one(node):
                 return not self._is_inside_layer(node)
-            case nodes.Call() if called_name(node) in ("input_of", "output_of"):
+            case nodes.Call() if called_name(node) in _GIVE_ENDS:
                 return True
             case nodes.Call():
-                is_described = called_name(node) in (*DESCRIBERS, "len", VALUE_OF)
+                is_described = called_name(node) in (*DESCRIBERS, "len", "as_dtype", VALUE_OF)
                 return not is_described and any(map(self.may_hold, node.args))
             case nodes.Subscript():
                 return self.may_hold(node.value)
@@ -81,7 +83,7 @@ class SymbolicTensors:
     def captured(self) -> Iterator[tuple[nodes.Node, bool]]:
         """Those that a function reads from outside itself, although it is Keras that calls it.
 
-        Each comes with whether that function is a loss or metric, by its two parameters.
+        Each comes with whether that function computes a loss or metric.
         """
         called = {called_name(node) for node in self._nodes if isinstance(node, nodes.Call)}
         for node in self._nodes:
@@ -94,12 +96,22 @@ class SymbolicTensors:
                 continue
             if isinstance(place[0], nodes.Comprehension) or not self._is_read_whole(parent(node)):
                 continue
+            if isinstance(node, nodes.Name) and self._is_in_layers_method(function):
+                yield node, True
+                continue
             if isinstance(function, nodes.FunctionDef) and function.name.id in called:
                 continue
             params = [x for x in function.params if x.name.id != "self" and x.default is None]
             is_loss = len(params) == 2 and self._is_handed_on(function)
             if is_loss or isinstance(node, nodes.Name):
                 yield node, is_loss
+
+    def _is_in_layers_method(self, function: nodes.Node) -> bool:
+        """Of a layer that adds a loss, and so runs inside a model that is compiled."""
+        layer = parent(function)
+        is_layer = self._receivers.derives_from(layer, LAYER) and function.text[4:6] != "__"
+        parts = walk(layer) if layer and is_layer else ()
+        return any(called_name(each) == "add_loss" for each in parts)
 
     def _is_handed_on(self, function: nodes.FunctionDef | nodes.Lambda) -> bool:
         if isinstance(function, nodes.Lambda):
@@ -117,7 +129,7 @@ class SymbolicTensors:
         if isinstance(call.func, nodes.Call):
             is_known = self._paths.get(call.func.func, "").startswith("keras.layers.")
             return is_known or bool(self._receivers.is_a(call.func, LAYER))
-        return self._paths.get(call.func) in INPUTS
+        return self._paths.get(call.func) in (*INPUTS, *_PLACEHOLDERS)
 
     def _is_inside_layer(self, node: nodes.Node) -> bool:
         return any(

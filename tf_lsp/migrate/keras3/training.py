@@ -21,11 +21,12 @@ from tf_lsp.migrate.keras3.calls import (
     method_calls,
     path_of,
     respelled,
+    wrapped,
 )
 from tf_lsp.migrate.keras_data import values_of
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.past import defining
-from tf_lsp.migrate.receivers import MODEL, SEQUENCE
+from tf_lsp.migrate.receivers import LAYER, MODEL, SEQUENCE
 from tf_lsp.migrate.renaming import Changes, change
 from tf_lsp.migrate.route import Route
 from tf_lsp.migrate.saving import MODEL_CLASS
@@ -73,7 +74,8 @@ def _is_likely_model(names: Names, method: nodes.Attribute) -> bool:
 
 def _ends(route: Route, names: Names, file: FileBindings) -> Iterator[list[nodes.Edit]]:
     """A Sequential model has its `input` and `output` only once it has been called."""
-    for node in walk(file.source) if names.mentions("Sequential") else ():
+    has_gradients = names.mentions(r"\bgradients\(|\bGradientTape\b")
+    for node in walk(file.source) if names.mentions(r"Sequential|\bload_model\(") else ():
         if isinstance(node, nodes.Attribute) and node.attr.id in ("input", "output"):
             seen = names.receivers.traits(node.value)
             is_open = not seen and re.search(rf"(?i)({MODEL.hint})\w*$", node.value.text)
@@ -82,6 +84,10 @@ def _ends(route: Route, names: Names, file: FileBindings) -> Iterator[list[nodes
             elif (is_open or any(_SEQUENTIAL in each for each in seen)) and not is_stored(node):
                 path = f"keras2_models.{node.attr.id}_of"
                 yield respelled(route, file, node, path, f"({node.value.text})")
+            elif has_gradients and not is_stored(node) and called_name(node.value) != "connected":
+                is_layer = names.receivers.may_be(node.value, LAYER)
+                if is_layer and not names.receivers.is_a(node.value, MODEL):
+                    yield wrapped(route, file, node.value, "keras2_models.connected")
 
 
 def port_epochs(route: Route, names: Names) -> Changes:
@@ -130,6 +136,7 @@ def port_compile(route: Route, failing: Collection[Draft], names: Names) -> Chan
     """`failing` are the files with a finding that `is_mended_by_compile`."""
     calls = {draft: list(compilations(names, file)) for draft, file in names.files.items()}
     is_everywhere = any(not calls[draft] for draft in failing)
+    is_everywhere |= any(_has_lone_target(x) for x in names.files.values() if "{" in x.source.text)
     has_several_outputs = names.mentions(_SEVERAL_OUTPUTS)
     trains_parts = names.mentions(r"\.train_on_batch\(") and names.mentions(_FREEZES)
     for draft, file in names.files.items():
@@ -141,7 +148,13 @@ def port_compile(route: Route, failing: Collection[Draft], names: Names) -> Chan
                 names, _own_functions(names, call, 1, "loss")
             )
             is_spread = has_several_outputs and argument_of(call, 2, "metrics")
-            if is_needed or needs_labels or is_spread or _has_several_losses(file, call):
+            if (
+                is_needed
+                or needs_labels
+                or is_spread
+                or _names_lone_loss(call)
+                or _has_several_losses(file, call)
+            ):
                 yield draft, change(as_function(route, file, call, "keras2_models.compile"))
         for node in walk(file.source):
             if isinstance(node, nodes.Attribute) and node.attr.id == "metrics_names":
@@ -152,6 +165,25 @@ def _metrics_names(route: Route, file: FileBindings, node: nodes.Attribute) -> l
     is_ported = isinstance(around := parent(node), nodes.Call) and around.func is node
     path, model = "keras2_models.metrics_names", f"({node.value.text})"
     return [] if is_ported else respelled(route, file, node, path, model)
+
+
+def _names_lone_loss(call: nodes.Call) -> bool:
+    loss = argument_of(call, 1, "loss")
+    made = loss and written_as(loss.value)
+    while isinstance(made, nodes.Call) and called_name(made) in ("capped", "by_old_name"):
+        made = written_as(made.args[0].value)
+    return isinstance(made, nodes.Dict) and len(made.items) == 1
+
+
+def _has_lone_target(file: FileBindings) -> bool:
+    """A dict of one name that comes second in a batch, or is the `y` of a model's method."""
+    targets = [
+        x.items[1] for x in walk(file.source) if isinstance(x, nodes.Display) and x.items[1:]
+    ]
+    calls = method_calls(file, "fit", "evaluate", "train_on_batch", "test_on_batch")
+    targets += (given.value for call, _ in calls if (given := argument_of(call, 1, "y")))
+    named = (written_as(x) for x in targets if isinstance(x, nodes.Name | nodes.Dict))
+    return any(isinstance(each, nodes.Dict) and len(each.items) == 1 for each in named)
 
 
 def _shares_optimizer(calls: list[nodes.Call]) -> bool:

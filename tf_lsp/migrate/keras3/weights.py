@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from typing import Final
 
+from tf_lsp.check.diagnostics import Diagnostic
 from tf_lsp.fixes import editing
 from tf_lsp.fixes.places import bound_target, function_around
 from tf_lsp.fixes.variables import written_as
+from tf_lsp.migrate.drafts import Draft
 from tf_lsp.migrate.keras3.calls import (
     keywords_of,
     library_calls,
@@ -24,7 +26,7 @@ from tf_lsp.migrate.route import Route
 from tf_lsp.migrate.spelling import spell_path
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name
-from tf_lsp.syntax.tree import ancestors, parent, walk, walk_statements
+from tf_lsp.syntax.tree import ancestors, node_at, parent, siblings, walk, walk_statements
 
 _MAKERS: Final = {"tf.Variable": "initial_value", "keras.backend.variable": "value"}
 # These made variables too.
@@ -44,6 +46,13 @@ _WEIGHT_PARAMETERS: Final = (
     *("name", "shape", "dtype", "initializer", "regularizer", "trainable", "constraint"),
 )
 _LISTS_WEIGHTS: Final = re.compile(r"self\._?trainable_weights\b")
+_ADDS_OWN: Final = re.compile(
+    r"self\._?trainable_weights\s*(\+=|\.append|\.extend)[\s(\[]*(self\.\w+(?<!weights)[\s,]*)+[)\]]+"
+)
+# Keywords of the old `add_weight`.
+_IDLE: Final = ("use_resource", "caching_device", "synchronization", "collections")
+_NOT_PORTED: Final = ("getter", "partitioner", "layout", "experimental_enable_variable_lifting")
+_OF_VARIABLES: Final = ("ref", "experimental_ref", "read_value", "value")
 # What only TensorFlow's variables have.
 _OWN_MEMBERS: Final = ("read_value", "initial_value", "sparse_read", "ref", "watch")
 
@@ -112,6 +121,7 @@ def name_weight_arguments(names: Names) -> Changes:
             if _layer_around(names, call) and "add_variable" not in names.receivers.defined:
                 yield draft, change([editing.replace(method.attr, "add_weight")])
         for call, _ in method_calls(file, "add_weight"):
+            yield draft, change(_without_old_keyword(call) if _layer_around(names, call) else [])
             given = positional_of(call)
             if not given or not _layer_around(names, call) or any(x.star == "*" for x in call.args):
                 continue
@@ -124,6 +134,53 @@ def name_weight_arguments(names: Names) -> Changes:
             if "shape" in keywords_of(call) or (has_text and not is_shape):
                 pairs = zip(given, _WEIGHT_PARAMETERS, strict=False)
                 yield draft, change([editing.insert_before(arg, f"{key}=") for arg, key in pairs])
+
+
+def _without_old_keyword(call: nodes.Call) -> list[nodes.Edit]:
+    keywords = keywords_of(call)
+    if (cast := keywords.get("experimental_autocast")) and cast.keyword:
+        return [editing.replace(cast.keyword, "autocast")]
+    return editing.remove_argument(call, next((keywords[x] for x in _IDLE if x in keywords), None))
+
+
+def was_refused(draft: Draft, found: Diagnostic) -> bool:
+    """A keyword that `add_weight` of Keras 2 refused too, although it took `**kwargs`."""
+    node = node_at(draft.source, found.span.start) if found.rule == "unknown-keyword" else None
+    arg = (
+        next((x for x in (node, *ancestors(node)) if isinstance(x, nodes.Arg)), None)
+        if node
+        else None
+    )
+    is_known = arg is None or arg.keyword is None or arg.keyword.id in _NOT_PORTED
+    return arg is not None and not is_known and called_name(parent(arg)) == "add_weight"
+
+
+def read_weights_as_variables(route: Route, names: Names) -> Changes:
+    """The members that only TensorFlow's variables have, and its moving averages."""
+    if not names.mentions(r"\.(trainable_)?variables\b|\.trainable_weights\b"):
+        return
+    averages = names.mentions(r"\bExponentialMovingAverage\(")
+    for draft, file in names.files.items():
+        for call, method in method_calls(file, *_OF_VARIABLES, "apply", "average"):
+            name = method.attr.id
+            if name in _OF_VARIABLES:
+                given = None if call.args or name in names.receivers.defined else method.value
+            else:
+                is_average = averages and re.search(r"(?i)ema|average", method.value.text)
+                given = call.args[0].value if is_average and call.args else None
+            if given and called_name(given) != "watchable":
+                yield draft, change(wrapped(route, file, given, "keras2_models.watchable"))
+
+
+def drop_listings(names: Names) -> Changes:
+    """A layer of Keras 3 lists the variables that it is given, and has no list to add them to."""
+    for draft, file in names.files.items():
+        for each in walk_statements(file.source.body):
+            if isinstance(each, nodes.ExprStmt | nodes.AugAssign) and _ADDS_OWN.fullmatch(
+                each.text
+            ):
+                removed = editing.remove_statement(each) if siblings(each)[1:] else []
+                yield draft, change(removed or [editing.replace(each, "pass")])
 
 
 def keep_attribute_dicts(route: Route, names: Names) -> Changes:
@@ -172,7 +229,7 @@ def _is_tested(node: nodes.Node) -> bool:
     return isinstance(around, nodes.BoolOp) and _is_tested(around)
 
 
-def _layer_around(names: Names, call: nodes.Call) -> nodes.ClassDef | None:
+def _layer_around(names: Names, call: nodes.Node) -> nodes.ClassDef | None:
     classes = (each for each in ancestors(call) if isinstance(each, nodes.ClassDef))
     return next((each for each in classes if names.receivers.derives_from(each, LAYER)), None)
 

@@ -22,6 +22,7 @@ from tf_lsp.rules.findings import Finding, Severity
 from tf_lsp.rules.registry import rule
 from tf_lsp.rules.wording import callee, quote
 from tf_lsp.syntax import nodes
+from tf_lsp.syntax.mentions import called_name
 from tf_lsp.syntax.tree import walk
 
 _OP_MODULES: Final = ("tf.math.", "tf.nn.", "tf.linalg.", "tf.image.", "tf.signal.", "tf.strings.")
@@ -68,7 +69,9 @@ def tf_op_on_keras_tensor(call: ApiCall, analysis: Analysis) -> Iterator[Finding
     if not symbolic:
         return
     fixes = []
-    if not any(_reads_sizes(each) for each in leaves(call.result)):
+    # A variable or a table may give another function the next time.
+    is_named = called_name(call.node) in {each.rpartition(".")[2] for each in call.names}
+    if is_named and not any(_reads_sizes(each) for each in leaves(call.result)):
         fixes = _counterpart(call, call.symbol, analysis) or _in_lambda(call, symbolic, analysis)
     holds = "is" if isinstance(symbolic[0].value, Tensor) else "holds"
     message = (
