@@ -115,7 +115,7 @@ def test_other_addons_are_listed(use):
         ("layer.kernel = 2 * v", "kernel cannot be replaced"),
         ("tf.compat.v1.train.AdamOptimizer(), m.variables", "no variables of"),
         ("layers.Input((2,)), m.predict({'input_1': x})", "inputs are named otherwise"),
-        (LAYER.format("layers") + "self._trainable_weights += w", "lists of weights"),
+        (LAYER.format("layers") + "self._trainable_weights += w\nL()", "lists of weights"),
     ],
 )
 def test_what_has_no_port_keeps_keras_2(code, words):

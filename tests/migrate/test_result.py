@@ -71,7 +71,7 @@ def test_what_a_helper_would_refuse_is_listed(code, words):
 @pytest.mark.parametrize("source", ["1.15", "2.15"])
 @pytest.mark.parametrize("line", ["import keras.backend as K", "from keras import backend as K"])
 def test_the_files_alias_stays_beside_a_name_that_the_project_adds(source, line):
-    uses = "K.sum(K.abs(K.where(x))), K.function([x], [x], updates=[K.update(v, x)])\n"
+    uses = "K.sum(K.abs(K.where(x))), x.inbound_nodes\n"
     program = f"{TF}{line}\nK.where = tf.where\n{uses}K.tf.abs(x)\n"
     migration, text = ported(program, source)
     assert (uses in text, migration.leftovers) == (True, [])
