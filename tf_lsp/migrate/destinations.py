@@ -184,7 +184,7 @@ def _exists(route: Route, path: str) -> bool:
 
 def _candidates(route: Route, path: str) -> Iterator[str]:
     name = public_name(path)
-    if route.target.tensorflow.is_1x or ".compat.v2" in path:
+    if route.target.tensorflow.is_1x or ".compat.v2" in path or is_within(path, _TF_KERAS_SOURCE):
         yield path
     elif is_within(name, _TF_IN_BACKEND):
         yield from _candidates(route, f"tensorflow{name.removeprefix(_TF_IN_BACKEND)}")
