@@ -66,6 +66,9 @@ def test_it_stays(code):
     [
         ("import pandas\npandas.read_csv(a).ix[0]", "Use `loc`"),
         ("import pandas\npandas.read_csv(a, date_parser=f)", "does not take `date_parser=`"),
+        ("import imgaug", "beside NumPy 2"),
+        ("from rl.agents import DQNAgent", "`rl` cannot be imported"),
+        ("a = _descriptor.FieldDescriptor(name='a')", "an old `protoc`"),
         ("execfile(a)", "no `execfile`"),
         ("for i in xrange(len(a) / 2): pass", "rounded whole numbers down"),
         ("from scipy.stats import itemfreq", "`scipy.stats.itemfreq` is gone"),

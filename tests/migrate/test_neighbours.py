@@ -108,3 +108,16 @@ def test_a_release_is_compared_by_its_numbers_where_the_text_misleads():
 def test_a_guard_that_stops_the_program_is_listed(guard, stops):
     causes = [each.cause for each in ported(f"{TF}{guard}\n")[0].leftovers]
     assert causes == ["The program refuses to run on TensorFlow 2.22"] * stops
+
+
+@pytest.mark.parametrize(
+    ("code", "wanted"),
+    [
+        ("keras.backend.ndim(keras.Input((3,)))", "len(keras.Input((3,)).shape)"),
+        ("sgd = keras.optimizers.SGD(schedule)\nsgd.lr(3)", "sgd._learning_rate(3)"),
+        ("keras.Sequential()._make_train_function()", ".make_train_function()"),
+    ],
+)
+def test_a_call_gets_the_spelling_of_keras_3(code, wanted):
+    text = ported(f"from tensorflow import keras\n{code}\n", "2.10")[1]
+    assert text.endswith(f"{wanted}\n")

@@ -46,6 +46,7 @@ from tf_lsp.migrate.keras3 import (
     modules,
     naming,
     noise,
+    old_members,
     optimizers,
     own_optimizers,
     run_time,
@@ -298,6 +299,7 @@ class _Attempt:
             self._step(partial(steps.port_steps, route))
             self._step(partial(functional.port_captured_tensors, route))
             self._step(partial(functional.port_models, route))
+            self._step(old_members.port_members)
             self._step(partial(weights.port_variables, route))
             self._step(weights.drop_listings)
             self._step(partial(weights.read_weights_as_variables, route))

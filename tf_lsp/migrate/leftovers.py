@@ -32,7 +32,8 @@ ON_ANY_ROUTE: Final = (_OLD_ERRORS, _NOT_PYTHON_3, CUT_SHORT)
 _MOST_LISTED: Final = 3
 _NEED_1X: Final = ("tflearn", "prettytensor", "tensor2tensor", "edward")
 # These import inner modules of Keras 2, and no switch redirects them.
-_IMPORT_KERAS_2: Final = ("tensorflow_addons", "keras_contrib")
+_IMPORT_KERAS_2: Final = ("tensorflow_addons", "keras_contrib", "keras_vggface", "rl")
+_OLD_PROTOBUF: Final = re.compile(r"_descriptor\.(Field|EnumValue)Descriptor\(")
 
 
 # The findings on the result, each with whether the original had it too.
@@ -129,16 +130,31 @@ def _foreign(route: Route, names: Names) -> Iterator[Remark]:
                 yield Remark(_NOT_PYTHON_3, "Port it, and migrate again.", place)
             elif _OLD_PIN.search(each.text) and str(route.target.tensorflow) not in each.text:
                 yield Remark("The notebook installs another release", "Change the version.", place)
+        generated = _OLD_PROTOBUF.search(file.source.text)
+        if generated and route.target.tensorflow in behaviours.NEWEST_NEIGHBOURS:
+            cause = "Today's protobuf refuses a module that an old `protoc` wrote"
+            yield Remark(cause, "Generate it again.", place_of(draft, generated.start()))
         for binding in file.own:
             if binding.root in _NEED_1X and route.target.tensorflow.is_2x:
                 place = place_of(draft, binding.statement.span.start)
                 yield Remark(
                     f"`{binding.root}` is written for 1.x", "Replace it with Keras.", place
                 )
-            elif binding.root in _IMPORT_KERAS_2 and load_api(route.target).keras3:
+            elif binding.root == "imgaug" and route.target.tensorflow not in behaviours.NUMPY_1:
+                place = place_of(draft, binding.statement.span.start)
+                yield Remark("`imgaug` cannot be imported beside NumPy 2", "Replace it.", place)
+            elif _imports_keras_2(names, binding.root) and load_api(route.target).keras3:
                 cause = f"`{binding.root}` cannot be imported beside the `keras` package of today"
                 place = place_of(draft, binding.statement.span.start)
                 yield Remark(cause, "Replace what the project takes from it.", place)
+
+
+def _imports_keras_2(names: Names, root: str) -> bool:
+    """A folder or module of the project may have such a name."""
+    paths = (each.original.path for each in names.files)
+    return root in _IMPORT_KERAS_2 and not any(
+        path and root in (path.stem, *path.parts) for path in paths
+    )
 
 
 def private_imports(route: Route, names: Names) -> Iterator[Remark]:

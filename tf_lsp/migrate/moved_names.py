@@ -129,6 +129,7 @@ GONE: Final = {
     "networkx.to_scipy_sparse_matrix": "Use `scipy.sparse.csr_matrix(to_scipy_sparse_array(...))`.",
     "networkx.connected_component_subgraphs": "Use `subgraph` on `connected_components`.",
     **dict.fromkeys(("networkx.read_gpickle", "networkx.write_gpickle"), "Use `pickle`."),
+    "tensorflow_hub.Module": "Use `hub.load` or `hub.KerasLayer`.",
     "pandas.Panel": "Use a table with a `MultiIndex`.",
     **dict.fromkeys(
         ("numpy.sctypes", "numpy.issubsctype", "numpy.find_common_type", "numpy.msort"),

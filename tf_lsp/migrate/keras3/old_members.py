@@ -1,0 +1,36 @@
+"""Calls that Keras 3 spells otherwise, and that the check of the result would not see."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from tf_lsp.fixes import editing
+from tf_lsp.migrate.keras3.calls import library_calls, method_calls
+from tf_lsp.migrate.keras3.symbolic import SymbolicTensors
+from tf_lsp.migrate.names import Names
+from tf_lsp.migrate.receivers import OPTIMIZER
+from tf_lsp.migrate.renaming import Changes, change
+from tf_lsp.names.bindings import FileBindings
+from tf_lsp.syntax import nodes
+
+
+def port_members(names: Names) -> Changes:
+    symbolic = SymbolicTensors(names) if names.mentions(r"\bndim\(") else None
+    for draft, file in names.files.items():
+        yield from ((draft, change(each)) for each in _edits(names, file, symbolic))
+
+
+def _edits(
+    names: Names, file: FileBindings, symbolic: SymbolicTensors | None
+) -> Iterator[list[nodes.Edit]]:
+    for _, method in method_calls(file, "_make_train_function", "_make_test_function"):
+        if method.attr.id not in names.receivers.defined:
+            yield [editing.replace(method.attr, method.attr.id[1:])]
+    # The public name now gives the present rate, and no longer the schedule.
+    for call, method in method_calls(file, "learning_rate", "lr"):
+        if len(call.args) == 1 and names.receivers.may_be(method.value, OPTIMIZER):
+            yield [editing.replace(method.attr, "_learning_rate")]
+    for call, name in library_calls(file) if symbolic else ():
+        if name == "keras.backend.ndim" and symbolic and any(map(symbolic.may_hold, call.args)):
+            tensor = editing.as_operand(call.args[0].value)
+            yield [editing.replace(call, f"len({tensor}.shape)")]
