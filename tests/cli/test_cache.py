@@ -12,8 +12,9 @@ import pytest
 from tests.project_files import MENDED, MISTAKE, notebook
 from tf_lsp.check.checker import Checker
 from tf_lsp.inference import limits
-from tf_lsp.project import cache_folder, installation, survey
+from tf_lsp.project import cache_folder, file_summaries, installation
 from tf_lsp.project.effects import effects_of
+from tf_lsp.project.module_paths import ModulePaths
 from tf_lsp.syntax.mentions import Mention
 
 TF = "import tensorflow as tf\n"
@@ -252,7 +253,7 @@ def test_an_unchanged_text_is_not_surveyed_again(run, change, monkeypatch):
     before = run("check")
     change({"main.py": USES_KEY + "# edited"})
     surveyed = []
-    monkeypatch.setattr(survey, "effects_of", lambda x: surveyed.append(x) or effects_of(x))
+    monkeypatch.setattr(file_summaries, "effects_of", lambda x: surveyed.append(x) or effects_of(x))
     assert (run("check"), surveyed) == (before, [USES_KEY + "# edited"])
 
 
@@ -433,3 +434,15 @@ def test_a_cached_run_equals_a_fresh_one_after_random_changes(run, change, seed)
     for _ in range(12):
         change({name: rng.choice(versions[name]) for name in rng.sample(sorted(versions), 2)})
         assert run("check") == run("check", "--no-cache")
+
+
+@pytest.mark.parametrize("body", ["", TF], ids=["without TensorFlow", "with TensorFlow"])
+def test_confirming_results_locates_each_import_a_few_times(run, change, monkeypatch, body):
+    count = 40
+    ring = {f"m{n}.py": f"{body}import m{(n + 1) % count}" for n in range(count)}
+    change({**ring, "start.py": "import os\nos.environ['KERAS_BACKEND'] = 'jax'"})
+    before = run("check")
+    asked, locate = [], ModulePaths.locate
+    monkeypatch.setattr(ModulePaths, "locate", lambda *x: asked.append(x) or locate(*x))
+    assert run("check") == before
+    assert count < len(asked) < 10 * count

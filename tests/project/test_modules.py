@@ -4,6 +4,7 @@ import pytest
 
 from tf_lsp.project.buffers import Buffer
 from tf_lsp.project.modules import Modules
+from tf_lsp.project.survey import Surveyor
 from tf_lsp.project.switches import Switches, SwitchSearch
 from tf_lsp.project.workspace import Workspace
 from tf_lsp.syntax.nodes import Source
@@ -92,13 +93,14 @@ def test_tensorflow_is_reached_through_imports(write, text, reaches):
     write("pkg/b.py", "from . import c")
     write("pkg/c.py", "import tensorflow as t")
     write("loop.py", "import main, loop")
-    assert Modules(Workspace(()), {}).can_reach_tensorflow(write("main.py", text), text) is reaches
+    surveyor = Surveyor(Modules(Workspace(()), {}), {})
+    assert surveyor.reaches_tensorflow(Buffer(write("main.py", text), text)) is reaches
 
 
 def switches(path, buffers=None, isolated=False):
     workspace, buffer = Workspace(()), Buffer(path, path.read_text())
     buffers = {path: buffer, **(buffers or {})}
-    search = SwitchSearch(Modules(workspace, buffers), buffers, isolated)
+    search = SwitchSearch(Surveyor(Modules(workspace, buffers), buffers), isolated)
     return search.switches(buffer, workspace.project(path.parent))
 
 

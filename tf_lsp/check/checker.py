@@ -33,6 +33,7 @@ from tf_lsp.project.modules import Modules
 from tf_lsp.project.questions import Question, Topic
 from tf_lsp.project.requirements.inline import own_pins
 from tf_lsp.project.settings import Settings
+from tf_lsp.project.survey import Surveyor
 from tf_lsp.project.switches import Switches, SwitchSearch
 from tf_lsp.project.target import Target
 from tf_lsp.project.workspace import Project, Workspace
@@ -93,7 +94,8 @@ class Checker:
         self._documents: dict[str, _Document] = {}
         self._buffers: dict[Path, Buffer] = {}
         self._modules = Modules(self.workspace, self._buffers)
-        self._search = SwitchSearch(self._modules, self._buffers, isolated)
+        self._surveyor = Surveyor(self._modules, self._buffers)
+        self._search = SwitchSearch(self._surveyor, isolated)
         self._baselines: dict[Path, tuple[Hashable, Baseline]] = {}
 
     def open(self, key: str, path: Path | None, content: Content, *, resumes: bool = False) -> None:
@@ -126,8 +128,8 @@ class Checker:
             self._modules.take_back(document.buffer)
 
     def refresh(self) -> None:
-        """Search the project again for process-wide switches. Call it when files are saved."""
-        self._search.forget()
+        """Search the project again for switches and imports. Call it when files are saved."""
+        self._surveyor.forget()
 
     def source(self, key: str) -> Source:
         """The document's tree, brought up to date but not analysed."""
@@ -143,7 +145,7 @@ class Checker:
         paths = [
             buffer.path,
             project.baseline,
-            *self._modules.imported_files(buffer.path, buffer.text),
+            *self._surveyor.imported_files(buffer),
             *(self._search.importers(buffer.path, project) if buffer.path else ()),
         ]
         versions: dict[Path, object] = {
@@ -306,6 +308,8 @@ class Checker:
                 return self._modules.saved_text(path)
             case Topic.IMPORTERS:
                 return self._search.importers(path, self.workspace.last_project(Path(detail)))
+            case Topic.REACH:
+                return self._surveyor.reaches_tensorflow(self._documents[key].buffer)
             case Topic.PLACES:
                 return self.data_files.find(path, detail)
             case Topic.STAMP:
@@ -324,7 +328,7 @@ class Checker:
         return path is not None and bool(self._search.importers(path, project))
 
     def _concerns_us(self, buffer: Buffer) -> bool:
-        return self._modules.can_reach_tensorflow(buffer.path, buffer.text) or MARK in buffer.text
+        return self._surveyor.reaches_tensorflow(buffer) or MARK in buffer.text
 
     def _selection(self, document: _Document, project: Project) -> Selection:
         if document.selection is None or document.selection[0] is not project:

@@ -22,6 +22,7 @@ from tf_lsp.project.documents import SavedDocument
 from tf_lsp.project.errors import ProjectError
 from tf_lsp.project.journal import Journal, Write
 from tf_lsp.project.modules import Modules
+from tf_lsp.project.survey import Surveyor
 from tf_lsp.project.workspace import Project, Workspace
 from tf_lsp.syntax.nodes import Edit
 
@@ -72,7 +73,7 @@ def plan_migration(
             cells.append(cell)
     modules = Modules(workspace, buffers)
     modules.begin_round()
-    is_relevant = any(modules.can_reach_tensorflow(path, it.text) for path, it in buffers.items())
+    is_relevant = any(map(Surveyor(modules, buffers).reaches_tensorflow, buffers.values()))
     sources = [buffer.source for buffer in buffers.values()] if is_relevant else []
     files = partial(file_names, project.root)
     ends = _with_named_keras(source, project), target

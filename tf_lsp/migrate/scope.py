@@ -17,6 +17,7 @@ from tf_lsp.project.errors import ProjectError
 from tf_lsp.project.journal import Journal
 from tf_lsp.project.modules import Modules
 from tf_lsp.project.repository import repository_root
+from tf_lsp.project.survey import Surveyor
 from tf_lsp.project.workspace import Workspace
 
 
@@ -81,9 +82,11 @@ class Scope:
     def _add_imported(self) -> None:
         modules = Modules(self._workspace, self.buffers)
         modules.begin_round()
-        own = list(self.buffers.items())
-        imported = [each for path, file in own for each in modules.imported_files(path, file.text)]
-        for path in dict.fromkeys(imported):
+        surveyor = Surveyor(modules, self.buffers)
+        imported = {
+            each for file in self.buffers.values() for each in surveyor.imported_files(file)
+        }
+        for path in sorted(imported):
             if self._add(path) and (barrier := self._barrier(path)):
                 self.barriers[path] = barrier
 

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from tf_lsp.project.buffers import Buffer
 from tf_lsp.project.disk import read_bytes, stamp
 from tf_lsp.project.errors import ProjectError
-from tf_lsp.project.imports import ImportedName, imported_names, may_branch, uses_tensorflow
+from tf_lsp.project.imports import ImportedName, may_branch
 from tf_lsp.project.module_paths import ModulePaths
 from tf_lsp.project.questions import Topic
 from tf_lsp.project.workspace import Workspace
@@ -31,14 +30,6 @@ class _File:
     @property
     def text(self) -> str | None:
         return self.buffer.text if self.buffer else None
-
-    @cached_property
-    def imports(self) -> set[ImportedName]:
-        return imported_names(self.buffer.text) if self.buffer else set()
-
-    @cached_property
-    def uses_tensorflow(self) -> bool:
-        return self.buffer is not None and uses_tensorflow(self.buffer.text)
 
 
 class Modules:
@@ -99,24 +90,6 @@ class Modules:
     def saved_text(self, path: Path) -> str | None:
         return self._file(path).text
 
-    def imported_files(self, importer: Path | None, text: str) -> Iterator[Path]:
-        """The project's files that `text` may import, directly or through others, each once."""
-        pending = [(importer, imported_names(text))]
-        met = {importer}
-        while pending:
-            current, names = pending.pop()
-            for name in names:
-                path = self.locate(current, name)
-                if path is not None and path not in met and path.suffix == ".py":
-                    met.add(path)
-                    yield path
-                    pending.append((path, self._imports_of(path)))
-
-    def can_reach_tensorflow(self, path: Path | None, text: str) -> bool:
-        return uses_tensorflow(text) or any(
-            self._uses_tensorflow(file) for file in self.imported_files(path, text)
-        )
-
     def lend(self, path: Path, text: str) -> Buffer | None:
         """The parsed module for a document that is being opened, if it has this text."""
         file = self._files.pop(path, None)
@@ -130,14 +103,6 @@ class Modules:
         if buffer.path and isinstance(buffer.content, str):
             self._files[buffer.path] = _File(_UNSTAMPED, buffer)
             self._seen.discard(buffer.path)
-
-    def _imports_of(self, path: Path) -> set[ImportedName]:
-        buffer = self._buffers.get(path)
-        return imported_names(buffer.text) if buffer else self._file(path).imports
-
-    def _uses_tensorflow(self, path: Path) -> bool:
-        buffer = self._buffers.get(path)
-        return uses_tensorflow(buffer.text) if buffer else self._file(path).uses_tensorflow
 
     def _file(self, path: Path) -> _File:
         file = self._files.pop(path, None)

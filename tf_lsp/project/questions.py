@@ -24,6 +24,8 @@ class Topic(enum.StrEnum):
     LOCATION = "location"
     TEXT = "text"
     IMPORTERS = "importers"
+    # Whether a document's imports lead to TensorFlow.
+    REACH = "reach"
     # Where a program's path leads, and the state of a data file or folder.
     PLACES = "places"
     STAMP = "stamp"

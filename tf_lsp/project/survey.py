@@ -4,81 +4,23 @@ from __future__ import annotations
 
 import os
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from weakref import WeakKeyDictionary
 
-from tf_lsp.project.buffers import Buffer, Content, text_of
+from tf_lsp.project.buffers import Buffer
 from tf_lsp.project.discovery import SUFFIXES, is_environment, is_foreign
-from tf_lsp.project.disk import is_notebook, read_bytes, stamp
-from tf_lsp.project.documents import SavedDocument
-from tf_lsp.project.effects import Effects, effects_of
-from tf_lsp.project.errors import ProjectError
-from tf_lsp.project.imports import ImportedName, imported_names, imports_package, words_in_imports
+from tf_lsp.project.disk import stamp
+from tf_lsp.project.effects import Effects
+from tf_lsp.project.file_summaries import Summary
 from tf_lsp.project.modules import Modules
-from tf_lsp.project.text_notes import TextNotes
+from tf_lsp.project.questions import Topic
 from tf_lsp.project.workspace import Project
 
 MAX_SEARCHED_FILES = 5000
 _MAX_SEARCHED_ENTRIES = 50_000
-_MAX_SEARCHED_BYTES = 2 * 2**20
-
-
-class Summary:
-    """One version of a file. The text of a file on disk is not kept."""
-
-    def __init__(
-        self,
-        path: Path | None,
-        version: Hashable,
-        notes: TextNotes | None,
-        held: Content | None = None,
-    ) -> None:
-        self.path = path
-        self.version = version
-        self._held = held
-        self._all_notes = notes
-        content = self._content()
-        self._notes = notes.on(content) if notes else {}
-        if "effects" not in self._notes:
-            self._notes["effects"] = effects_of(content).to_json()
-        self.effects = Effects.from_json(self._notes["effects"])
-
-    @cached_property
-    def import_words(self) -> frozenset[str]:
-        return frozenset(self._noted("words", lambda text: sorted(words_in_imports(text))))
-
-    @cached_property
-    def imports(self) -> set[ImportedName]:
-        rows = self._noted("imports", lambda text: sorted(map(list, imported_names(text))))
-        return set(map(ImportedName._make, rows))
-
-    def imports_package(self, name: str) -> bool:
-        return name in self.import_words and self._noted(
-            f"imports {name}", lambda text: imports_package(text, name)
-        )
-
-    def _noted(self, topic: str, work: Callable[[str], Any]) -> Any:
-        if topic in self._notes:
-            return self._notes[topic]
-        # The file may have been saved since, so the answer goes with the text that gave it.
-        content = self._content()
-        notes = self._all_notes.on(content) if self._all_notes else self._notes
-        notes[topic] = work(text_of(content))
-        return notes[topic]
-
-    def _content(self) -> Content:
-        if self._held is not None or self.path is None:
-            return self._held or ""
-        try:
-            if os.path.getsize(self.path) > _MAX_SEARCHED_BYTES:
-                return ""
-            data = read_bytes(self.path)
-            return SavedDocument.from_bytes(data, is_notebook=is_notebook(self.path)).content
-        except (OSError, ProjectError):
-            return ""
 
 
 class _Files:
@@ -169,16 +111,24 @@ class Neighbours:
 
 
 class Surveyor:
+    """Reads a project once, and again after `forget`. Open buffers win over the disk."""
+
     def __init__(self, modules: Modules, buffers: Mapping[Path, Buffer]) -> None:
+        self.transcript = modules.transcript
         self._modules = modules
         self._buffers = buffers
         self._saved: dict[Path, Summary] = {}
         self._open: dict[Path | None, Summary] = {}
         self._surveys: dict[tuple[Path, ...], _Files] = {}
+        self._met: dict[Path, Summary] = {}
+        # The modules that a file imports itself.
+        self._imports: WeakKeyDictionary[Summary, frozenset[Path]] = WeakKeyDictionary()
 
     def forget(self) -> None:
         """List the folders again when next asked. Unchanged files keep their summaries."""
         self._surveys.clear()
+        self._met.clear()
+        self._imports.clear()
 
     def summary_of(self, buffer: Buffer) -> Summary:
         known = self._open.get(buffer.path)
@@ -187,7 +137,26 @@ class Surveyor:
             known = self._open[buffer.path] = Summary(buffer.path, content, notes, content)
         return known
 
-    def neighbours(self, path: Path, text: str, project: Project) -> Neighbours:
+    def imported_files(self, buffer: Buffer) -> Iterator[Path]:
+        """The project's files that it may import, directly or through others, each once."""
+        met = {buffer.path}
+        pending = [self._imports_of(self.summary_of(buffer))]
+        while pending:
+            for path in pending.pop() - met:
+                met.add(path)
+                pending.append(self._imports_of(self._known(path)))
+                yield path
+
+    def reaches_tensorflow(self, buffer: Buffer) -> bool:
+        """Whether it or one of `imported_files` uses TensorFlow."""
+        if self.summary_of(buffer).uses_tensorflow:
+            return True
+        with self.transcript.paused():
+            found = any(self._known(each).uses_tensorflow for each in self.imported_files(buffer))
+        self.transcript.note(found, Topic.REACH, buffer.path or "")
+        return found
+
+    def neighbours(self, path: Path, project: Project) -> Neighbours:
         for closed in self._open.keys() - self._buffers.keys():
             del self._open[closed]
         inside = os.path.join(project.root, "")
@@ -196,9 +165,23 @@ class Surveyor:
             for file, other in self._buffers.items()
             if str(file).startswith(inside)
         }
-        imported = self._modules.imported_files(path, text)
+        imported = self.imported_files(self._buffers[path]) if path in self._buffers else iter(())
         saved = self._survey(project)
         return Neighbours(path, imported, saved, _Files(opened, self._modules), frozenset(opened))
+
+    def _known(self, path: Path) -> Summary:
+        """A saved file is looked at once until `forget`."""
+        if path in self._buffers:
+            return self.summary_of(self._buffers[path])
+        if path not in self._met:
+            self._met[path] = self._saved_summary(path)
+        return self._met[path]
+
+    def _imports_of(self, summary: Summary) -> frozenset[Path]:
+        if summary not in self._imports:
+            found = (self._modules.locate(summary.path, name) for name in summary.imports)
+            self._imports[summary] = frozenset(x for x in found if x and x.name.endswith(".py"))
+        return self._imports[summary]
 
     def _survey(self, project: Project) -> _Files:
         """With no marked root, only the folders from the file up to its package's are searched."""

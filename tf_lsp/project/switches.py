@@ -11,7 +11,6 @@ from typing import NamedTuple
 from tf_lsp.project.backend import TELLING_IMPORTS, BackendWrite, program_backend
 from tf_lsp.project.buffers import Buffer
 from tf_lsp.project.effects import LEGACY_KERAS, LEGACY_VALUES, Effects, Write
-from tf_lsp.project.modules import Modules
 from tf_lsp.project.questions import Topic
 from tf_lsp.project.survey import Neighbours, Surveyor
 from tf_lsp.project.target import Target
@@ -40,20 +39,15 @@ class Switches(NamedTuple):
 
 
 class SwitchSearch:
-    """Searches a project once, and again after `forget`. Open buffers win over the disk."""
-
-    def __init__(self, modules: Modules, buffers: Mapping[Path, Buffer], isolated: bool) -> None:
-        self._transcript = modules.transcript
-        self._surveyor = Surveyor(modules, buffers)
+    def __init__(self, surveyor: Surveyor, isolated: bool) -> None:
+        self._transcript = surveyor.transcript
+        self._surveyor = surveyor
         self._isolated = isolated
-
-    def forget(self) -> None:
-        self._surveyor.forget()
 
     def importers(self, path: Path, project: Project) -> list[Path]:
         """The project's files that import `path` themselves."""
         with self._transcript.paused():
-            found = sorted(self._surveyor.neighbours(path, "", project).direct_importers(path))
+            found = sorted(self._surveyor.neighbours(path, project).direct_importers(path))
         self._transcript.note(found, Topic.IMPORTERS, path, str(project.folders[0]))
         return found
 
@@ -71,7 +65,7 @@ class SwitchSearch:
         )
         if path is None:
             return own
-        around = self._surveyor.neighbours(path, buffer.text, project)
+        around = self._surveyor.neighbours(path, project)
         others = around.effects
         is_one_program = project.is_marked and not self._isolated
         return own._replace(
