@@ -65,7 +65,9 @@ _TRANSFORMERS: Final = (*SCALERS, _LABEL_ENCODER, _BINARIZER, ONE_HOT, _IMPUTER,
 @hooks.star_names.register
 def _modelled_names(module: str) -> list[str] | None:
     """The modules of scikit-learn export all their classes and functions."""
-    places = (name.rpartition(".") for name in MODELS if name.startswith("sklearn."))
+    if not module.startswith("sklearn."):
+        return None
+    places = (name.rpartition(".") for name in MODELS)
     return [name for home, _, name in places if home == module] or None
 
 
