@@ -54,6 +54,11 @@ def is_inert(path: str) -> bool:
     return path.partition(".")[0] in _INERT
 
 
+def holds_messages(file_name: str) -> bool:
+    """Whether `protoc` wrote it. Such a module is long, and makes only classes of plain data."""
+    return file_name.endswith("_pb2.py")
+
+
 def is_framework(path: str) -> bool:
     """TensorFlow, Keras, and the companions that are released in step with them."""
     return path.startswith(("tensorflow", "keras", "tf_"))

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from tf_lsp.api.packages import holds_messages
 from tf_lsp.project.buffers import Buffer
 from tf_lsp.project.disk import read_bytes, stamp
 from tf_lsp.project.errors import ProjectError
@@ -40,7 +41,7 @@ class Modules:
         self._paths = ModulePaths(workspace, buffers)
         self._buffers = buffers
         self._files: dict[Path, _File] = {}
-        self._namespaces: dict[Path, Source] = {}
+        self._unread: dict[Path, Source] = {}
         self._seen: set[Path] = set()
 
     def begin_round(self) -> None:
@@ -50,15 +51,15 @@ class Modules:
             del self._files[path]
 
     def load(self, importer: Source, dotted_name: str, level: int) -> Source | None:
-        """The module that `importer` means. A namespace package is an empty one."""
+        """The module that `importer` means. A namespace package, or one of messages, is empty."""
         origin = importer.path
-        if origin is not None and self._namespaces.get(origin) is importer:
+        if origin is not None and self._unread.get(origin) is importer:
             origin /= "__init__.py"
         path = self.locate(origin, ImportedName(dotted_name, level))
         if path is None:
             return None
-        if not path.name.endswith(".py"):
-            return self._namespaces.setdefault(path, Source(path, ""))
+        if not path.name.endswith(".py") or holds_messages(path.name):
+            return self._unread.setdefault(path, Source(path, ""))
         return self.source(path)
 
     def source(self, path: Path) -> Source | None:

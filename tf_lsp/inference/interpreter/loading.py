@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from tf_lsp.api.packages import holds_messages
 from tf_lsp.inference import journal, limits
 from tf_lsp.inference.core.run import Record, Run
 from tf_lsp.inference.core.widening import widen_scope
 from tf_lsp.inference.interpreter import modules
-from tf_lsp.inference.values.base import UNKNOWN, Unknown, Value
+from tf_lsp.inference.values.base import PLAIN_DATA, UNKNOWN, Unknown, Value
 from tf_lsp.inference.values.context import UNKNOWN_CONTEXT, Mode, Site
 from tf_lsp.inference.values.objects import Module
 from tf_lsp.inference.values.scopes import Scope
@@ -68,6 +69,8 @@ def module_member(run: Run, module: Module, name: str) -> Value:
     module.scope.source.asked.add(name)
     found = module.scope.own(name)
     path = module.scope.source.path
+    if found is None and path and holds_messages(path.name):
+        found = PLAIN_DATA
     if found is None and path and (path.stem == "__init__" or not path.suffix):
         found = load(run, module.scope.source, name, 1)
     if found is None:
@@ -96,7 +99,8 @@ def load(run: Run, importer: nodes.Source, name: str, level: int) -> Module | No
         module = Module(name, Scope("module", source))
         journal.insert(run.modules, source, module)
         try:
-            if run.import_depth >= limits.IMPORT_DEPTH:
+            is_messages = source.path is not None and holds_messages(source.path.name)
+            if is_messages or run.import_depth >= limits.IMPORT_DEPTH:
                 module.scope.is_open = True
             elif run.imports_detached:
                 _run_detached(run, module)
