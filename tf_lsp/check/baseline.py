@@ -6,7 +6,6 @@ import json
 import os
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -42,8 +41,7 @@ def fingerprint(text: str, diagnostic: Diagnostic) -> Fingerprint:
     return Fingerprint(diagnostic.rule, " ".join(line.split()))
 
 
-@dataclass(slots=True, frozen=True)
-class Baseline:
+class Baseline(NamedTuple):
     path: Path
     # By each file's path relative to the baseline's folder.
     accepted: Mapping[str, Counter[Fingerprint]]

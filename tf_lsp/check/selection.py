@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from tf_lsp.project.settings import Settings
 from tf_lsp.rules.findings import Severity
@@ -39,8 +39,7 @@ def is_selected_by(rule: str, words: Iterable[str]) -> bool:
     return any(word in _selectors_of(rule) for word in words)
 
 
-@dataclass(slots=True, frozen=True)
-class Selection:
+class Selection(NamedTuple):
     names: frozenset[str]
     # Only where the settings give one.
     severities: Mapping[str, Severity]

@@ -30,7 +30,7 @@ _DIRECTIVE = re.compile(
 _NAME = re.compile(r"[^\s,]+")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class _Directive:
     span: Span
     is_for_file: bool

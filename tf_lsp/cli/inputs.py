@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from tf_lsp.project.discovery import discover
 from tf_lsp.project.disk import MAX_NOTEBOOK_BYTES, absolute
@@ -13,8 +13,7 @@ from tf_lsp.project.errors import ProjectError
 from tf_lsp.project.workspace import Project, Workspace
 
 
-@dataclass(slots=True, frozen=True)
-class Inputs:
+class Inputs(NamedTuple):
     # For standard input: the file that it stands for, if one was given.
     files: Sequence[Path]
     is_standard_input: bool

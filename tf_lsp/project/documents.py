@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from tf_lsp.project.buffers import Content
 from tf_lsp.project.errors import ProjectError
@@ -13,8 +13,7 @@ from tf_lsp.syntax.nodes import Edit
 from tf_lsp.syntax.notebook import Notebook, NotebookError, read_notebook
 
 
-@dataclass(slots=True, frozen=True)
-class SavedDocument:
+class SavedDocument(NamedTuple):
     data: bytes
     decoded: Decoded
     notebook: Notebook | None

@@ -7,9 +7,9 @@ import re
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 from tf_lsp.api.release import Version
 from tf_lsp.project.disk import Probe
@@ -21,8 +21,7 @@ _LOCAL_NAMES = (".venv", "venv", ".conda", "env")
 _METADATA = re.compile(r"([^-]+)(?:-(\d[^-]*).*)?\.(?:dist|egg)-info")
 
 
-@dataclass(slots=True, frozen=True)
-class Environment:
+class Environment(NamedTuple):
     # For messages: "/app/.venv", "/opt/conda (CONDA_PREFIX)".
     description: str
     # The folder that holds TensorFlow, or else Keras.

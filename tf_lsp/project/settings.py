@@ -97,7 +97,7 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> ProjectError:
     return ProjectError(f"unknown {kind} `{name}`{advice}")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class _Values:
     table: Mapping[str, object]
     folder: Path

@@ -54,7 +54,7 @@ def _in_buffers(session: Session, explanation: Explanation) -> Explanation:
         file = session.file_at(suspect.path) if suspect.path else None
         if file is None or saved.notebook:
             return pointer
-        shown = replace(saved, decoded=replace(saved.decoded, text=file.program.text))
+        shown = saved._replace(decoded=replace(saved.decoded, text=file.program.text))
         span = _moved(pointer.span, saved.decoded.text, file.program.text)
         return pointer._replace(suspect=suspect._replace(document=shown), span=span)
 

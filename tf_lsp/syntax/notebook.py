@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from tf_lsp.syntax.edits import apply_edits
 from tf_lsp.syntax.json_text import element_starts, member_start, string_edits
@@ -64,8 +64,7 @@ def join_cells(cell_texts: Iterable[str]) -> JoinedCells:
     return JoinedCells(cells, "".join(cell + _CELL_END for cell in cells), tuple(starts)[:-1])
 
 
-@dataclass(frozen=True, slots=True)
-class Notebook:
+class Notebook(NamedTuple):
     """The Python cells of an .ipynb file. Under a kernel of another language there are none."""
 
     json_text: str

@@ -32,6 +32,7 @@ from tf_lsp.syntax.positions import row_start
 
 _WITH_BODY = (Branch, Case, ClassDef, FunctionDef, Handler, Unparsed, With)
 _COMPOUND = (*_WITH_BODY, For, If, Match, Try, While)
+_COMPOUND_KINDS = frozenset(_COMPOUND)
 _NEVER_NODES = frozenset(
     {"line", "start", "end", "id", "op", "ops", "kind", "star", "bound", "read_body"}
 )
@@ -91,6 +92,8 @@ def walk(root: Node | Source | Sequence[Node]) -> Iterator[Node]:
 
 def blocks(node: Node) -> tuple[Block, ...]:
     """The blocks directly under a statement or clause, in order, empty ones included."""
+    if type(node) not in _COMPOUND_KINDS:
+        return ()
     if isinstance(node, _WITH_BODY):
         return (node.body,)
     if isinstance(node, If):
@@ -100,9 +103,7 @@ def blocks(node: Node) -> tuple[Block, ...]:
     if isinstance(node, Try):
         handled = (handler.body for handler in node.handlers)
         return (node.body, *handled, node.orelse, node.finalbody)
-    if isinstance(node, Match):
-        return tuple(case.body for case in node.cases)
-    return ()
+    return tuple(case.body for case in node.cases) if isinstance(node, Match) else ()
 
 
 def walk_statements(block: Block) -> Iterator[Stmt]:
@@ -112,9 +113,8 @@ def walk_statements(block: Block) -> Iterator[Stmt]:
     while pending:
         statement = pending.pop()
         yield statement
-        if isinstance(statement, _COMPOUND):
-            for nested in reversed(blocks(statement)):
-                pending += reversed(nested)
+        for nested in reversed(blocks(statement)):
+            pending += reversed(nested)
 
 
 def full_span(node: Node) -> Span:

@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any, Final, NamedTuple, TypeVar, cast
 
 from tf_lsp.formats.reading import Folder, Listing, Reader, Request
+from tf_lsp.inference.core.events import UnseenCode
+from tf_lsp.inference.core.registry import listen
 from tf_lsp.inference.core.run import Run
 from tf_lsp.inference.values.base import Const, Value, as_str
 from tf_lsp.inference.values.state import StateKey, keep, ordered_union
@@ -81,6 +83,11 @@ def note_handed(run: Run, values: Iterable[Value]) -> None:
             and (isinstance(value, PathObject) or _LOOKS_LIKE_PATH.fullmatch(text))
         ):
             note_write(run, value)
+
+
+@listen(UnseenCode)
+def _note_paths(run: Run, event: UnseenCode) -> None:
+    note_handed(run, event.values)
 
 
 def change_folder(run: Run, path: Value) -> None:

@@ -59,7 +59,7 @@ class Cancelled(BaseException):
     """The result is no longer wanted. Not an `Exception`, so that no guard swallows it."""
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Exits:
     """The paths that left a function or a loop early, as changes since `position`."""
 
@@ -69,7 +69,7 @@ class Exits:
     paths: list[Changes] = field(default_factory=list)
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Frame:
     scope: Scope
     returns: Exits
@@ -102,7 +102,7 @@ class Definition:
     site: Site
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Record:
     """What the module's body, or one function that nothing calls, did."""
 

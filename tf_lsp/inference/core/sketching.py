@@ -41,7 +41,7 @@ class Precedent(NamedTuple):
     result: Value
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class Sketching:
     """One attempt: the module's body, or one function with one choice of forms."""
 

@@ -100,7 +100,9 @@ def get(run: Run, owner: Value, name: str, node: nodes.Node) -> Value:
             return run.join([get(run, each, name, node) for each in owner.options])
         case Unknown():
             run.unknowns_met += 1
-            if owner.inert and (member := hooks.member_of_plain_data(owner, name)):
+            if owner.inert and (
+                member := owner.member(name) or hooks.member_of_plain_data(owner, name)
+            ):
                 return member
             if isinstance(owner, Named):
                 return naming.attribute(run, owner, name, node)

@@ -51,7 +51,7 @@ def define(run: Run, node: nodes.ClassDef) -> Value:
             journal.assign(function, "owner", cls)
     finally:
         run.frame = outer
-    if cls.has_unknown_base and (base := assumed_base(run, cls)):
+    if run.sketching and cls.has_unknown_base and (base := assumed_base(run, cls)):
         cls.mro = (*(each for each in cls.mro if isinstance(each, Class)), base)
     return functions.decorate(run, cls, decorators, node.decorators)
 

@@ -162,7 +162,8 @@ def _enter(
         run.sketching.note_entry(run.active)
     try:
         _bind_parameters(run, function, arguments, binding)
-        frame.check_result = hooks.apply_annotations(run, function, binding)
+        if _is_annotated(definition):
+            frame.check_result = hooks.apply_annotations(run, function, binding)
         if isinstance(definition, nodes.Lambda):
             frame.results.append(expressions.evaluate(run, definition.body))
         else:
@@ -178,6 +179,12 @@ def _enter(
     if not frame.skipped_code:
         run.record_in.covered.append(definition)
     return frame
+
+
+def _is_annotated(function: nodes.FunctionDef | nodes.Lambda) -> bool:
+    if isinstance(function, nodes.Lambda):
+        return False
+    return bool(function.returns) or any(param.annotation for param in function.params)
 
 
 def _bind_parameters(run: Run, function: Function, arguments: Arguments, binding: Binding) -> None:

@@ -31,7 +31,7 @@ from tf_lsp.syntax.tree import ancestors, walk
 _LEAVING: Final = ("exit", "_exit", "quit", "abort")
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class _Repetition:
     run: Run
     node: nodes.Node

@@ -97,6 +97,10 @@ class Unknown(Value):
         self.reason = reason
         self.inert = inert
 
+    def member(self, name: str) -> Value | None:
+        """For inert values of which a model knows a little, such as an open file."""
+        return None
+
     def join(self, other: Value, lost: Lost) -> Value | None:
         if not self.inert or is_plain(other):
             lost.append(other)

@@ -105,7 +105,7 @@ def _library_class(run: Run, function: Function, node: nodes.Node | None) -> Sym
     return found if found and found.kind == "class" else None
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class _Call:
     run: Run
     function: Function

@@ -7,6 +7,7 @@ from typing import Final
 
 from tf_lsp.inference.shapes.axes import Axes
 from tf_lsp.inference.shapes.partial import MAX_RANK, Dim, Shape, size
+from tf_lsp.inference.values.arguments import Argument
 from tf_lsp.inference.values.base import Const, Value
 from tf_lsp.inference.values.containers import List, Sequence, known_items
 from tf_lsp.inference.values.dimensions import Dimension
@@ -114,6 +115,15 @@ def item_nodes(node: Node, count: int) -> list[Node]:
     if isinstance(node, Display) and len(node.items) == count:
         return [node if isinstance(item, Starred) else item for item in node.items]
     return [node] * count
+
+
+def item_arguments(given: Argument) -> list[Argument] | None:
+    """The items of a list, each with its own expression where the list is written out."""
+    items = known_items(given.value)
+    if items is None:
+        return None
+    places = item_nodes(given.node, len(items))
+    return [Argument(item, node) for item, node in zip(items, places, strict=True)]
 
 
 def _is_wide(contents: Contents) -> bool:

@@ -13,8 +13,8 @@ from tf_lsp.inference.values.base import Value
 from tf_lsp.inference.values.context import Mode
 from tf_lsp.inference.values.objects import External, Instance
 from tf_lsp.inference.values.tensors import Tensor
+from tf_lsp.models.arrays.operands import item_arguments
 from tf_lsp.models.keras import facts
-from tf_lsp.models.keras.layers.layer_call import item_arguments
 from tf_lsp.models.keras.structure import LAYER, MODEL, OPTIMIZER, is_input, layer_behind
 
 PRIVATE: Final = "tensorflow.python.keras"

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from typing import Literal
 
+from tf_lsp.api.stand_ins import is_stand_in
 from tf_lsp.inference.core.facts import NO_RESULT, Use, ValueUse
 from tf_lsp.inference.core.invocation import Invocation
+from tf_lsp.inference.core.registry import observe
 from tf_lsp.inference.interpreter.calls import with_source_of_none
 from tf_lsp.inference.interpreter.functions import binding_for
 from tf_lsp.inference.values.arguments import Argument, Arguments, Mismatch
-from tf_lsp.inference.values.base import Value
+from tf_lsp.inference.values.base import UNKNOWN, Value
 from tf_lsp.inference.values.calls import Fact
 from tf_lsp.inference.values.objects import BoundMethod, Function
+from tf_lsp.models.keras.structure import LAYER
 
 
 class UnfitFunction(Fact):
@@ -64,3 +67,11 @@ def require_result(call: Invocation, given: Argument, how: Use) -> None:
     """For a place that needs a tensor."""
     if (source := given.value.provenance) and source.name == NO_RESULT:
         call.fail(ValueUse(given.node, given.value, how, call.node))
+
+
+@observe(f"{LAYER}.__init__")
+def _check_initializers(call: Invocation) -> None:
+    if call.instance.cls or is_stand_in(call.run.api, call.instance.symbol):
+        return
+    for name in ("kernel_initializer", "embeddings_initializer"):
+        require_arguments(call, call.value(name), Arguments.of(call.node, UNKNOWN, dtype=UNKNOWN))

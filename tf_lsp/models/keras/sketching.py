@@ -108,7 +108,7 @@ def way_into(layer: Instance, method: str) -> Function | None:
 
 @assumed_base.register
 def layer_base(run: Run, cls: Class) -> ApiValue | None:
-    if run.sketching is None or cls.api_base or not cls.defines("call"):
+    if cls.api_base or not cls.defines("call"):
         return None
     layer = run.api.lookup(f"tensorflow.{LAYER}")
     return ApiValue(layer, layer.path) if isinstance(layer, Symbol) else None

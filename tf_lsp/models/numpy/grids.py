@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any, Final, NamedTuple
+from typing import TYPE_CHECKING, Any, Final, NamedTuple
 
 from tf_lsp.formats.census import count_numbers, count_texts
-from tf_lsp.formats.lines import Lines
-from tf_lsp.formats.tables import ColumnSummary
 from tf_lsp.inference.core.invocation import Invocation
 from tf_lsp.inference.core.registry import observe
 from tf_lsp.inference.core.run import Run
@@ -36,6 +34,10 @@ from tf_lsp.models.numpy.arrays import (
 from tf_lsp.models.numpy.calling import int_of, ints_of
 from tf_lsp.models.numpy.dtypes import REAL_KINDS, DTypeKind, kind_of, promote
 from tf_lsp.syntax.nodes import Node
+
+if TYPE_CHECKING:
+    from tf_lsp.formats.lines import Lines
+    from tf_lsp.formats.tables import ColumnSummary
 
 # A write to an array reaches the columns that it may be a view of.
 _VIEWED: Final[StateKey[tuple[Stateful, ...]]] = StateKey(

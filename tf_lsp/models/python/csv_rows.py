@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from tf_lsp.formats.lines import RowFile
-from tf_lsp.inference.core import files, hooks
+from tf_lsp.inference.core import files
 from tf_lsp.inference.core.invocation import Invocation
 from tf_lsp.inference.core.registry import model
 from tf_lsp.inference.core.run import Run
@@ -40,6 +40,10 @@ class RowReader(Unknown):
         lost += (self, other)
         return PLAIN_DATA if is_plain(other) else None
 
+    def member(self, name: str) -> Value:
+        is_next = name in ("__next__", "next")
+        return LibraryMethod(self, "__next__", self.type_names) if is_next else PLAIN_DATA
+
 
 @model("csv.reader", "csv.DictReader")
 def make_reader(call: Invocation) -> Value:
@@ -52,14 +56,6 @@ def make_reader(call: Invocation) -> Value:
         call.run.forget(file)
         return PLAIN_DATA
     return RowReader(file, delimiter, has_names=call.is_a("csv.DictReader"))
-
-
-@hooks.member_of_plain_data.register
-def _member(reader: Value, name: str) -> Value | None:
-    if not isinstance(reader, RowReader):
-        return None
-    is_next = name in ("__next__", "next")
-    return LibraryMethod(reader, "__next__", reader.type_names) if is_next else PLAIN_DATA
 
 
 @model(f"{_READER}.__next__")

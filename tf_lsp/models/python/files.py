@@ -7,10 +7,9 @@ from collections.abc import Iterable
 from typing import Final
 
 from tf_lsp.formats.lines import LineFile, Lines
-from tf_lsp.inference.core import files, hooks
-from tf_lsp.inference.core.events import UnseenCode
+from tf_lsp.inference.core import files
 from tf_lsp.inference.core.invocation import Invocation
-from tf_lsp.inference.core.registry import listen, model, observe
+from tf_lsp.inference.core.registry import model, observe
 from tf_lsp.inference.core.run import Run
 from tf_lsp.inference.values.base import (
     NONE,
@@ -76,6 +75,9 @@ class OpenFile(Unknown):
         rests_on = ((place, place.value), *watched(element))
         return Items.like(element)._replace(tallied=tally and tally._replace(rests_on=rests_on))
 
+    def member(self, name: str) -> Value:
+        return LibraryMethod(self, name, self.type_names) if name in _METHODS else PLAIN_DATA
+
 
 class FileText(Scalar):
     """All that is in a file, as a string or as bytes."""
@@ -130,13 +132,6 @@ def open_path(call: Invocation) -> Value:
 @model("io.IOBase.__enter__")
 def enter(call: Invocation) -> Value:
     return call.receiver_as(OpenFile)
-
-
-@hooks.member_of_plain_data.register
-def _member(file: Value, name: str) -> Value | None:
-    if not isinstance(file, OpenFile):
-        return None
-    return LibraryMethod(file, name, file.type_names) if name in _METHODS else PLAIN_DATA
 
 
 @model("io.IOBase.readline", "io.IOBase.seek", "io.IOBase.__next__")
@@ -215,11 +210,6 @@ def _split_lines(call: Invocation) -> None:
         if is_split and lines.ends_with_newline and not text.is_stripped:
             items = items.plus(Items.of([Const("")]), [])._replace(element=items.element)
         call.result = call.run.new_list(items, call.node)
-
-
-@listen(UnseenCode)
-def _note_paths(run: Run, event: UnseenCode) -> None:
-    files.note_handed(run, event.values)
 
 
 def writes(*names: str, at: int, keywords: str = "") -> None:

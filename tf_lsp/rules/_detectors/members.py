@@ -17,7 +17,7 @@ from tf_lsp.inference.values.calls import ApiCall
 from tf_lsp.inference.values.containers import Sequence
 from tf_lsp.inference.values.context import Mode
 from tf_lsp.inference.values.tensors import Array, Operation, Tensor
-from tf_lsp.models.keras.data.generators import Batches
+from tf_lsp.models.keras.data.batches import Batches
 from tf_lsp.models.keras.layers.weights import KerasVariable
 from tf_lsp.models.keras.saving.exports import RESTORED
 from tf_lsp.models.keras.training.history import HISTORY

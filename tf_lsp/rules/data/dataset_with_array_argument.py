@@ -12,7 +12,7 @@ from tf_lsp.inference.values.base import as_number
 from tf_lsp.inference.values.calls import ApiCall
 from tf_lsp.inference.values.containers import Dict, Sequence, known_items
 from tf_lsp.inference.values.tensors import Array, Tensor
-from tf_lsp.models.keras.data.generators import Batches
+from tf_lsp.models.keras.data.batches import Batches
 from tf_lsp.models.tensorflow.data.datasets import Description, description_of
 from tf_lsp.rules.findings import Finding, Severity
 from tf_lsp.rules.registry import rule

@@ -10,7 +10,8 @@ from tf_lsp.fixes.fix import Fix, Safety
 from tf_lsp.fixes.spelling import spell
 from tf_lsp.formats.reading import quoted_name
 from tf_lsp.inference.analysis import Analysis
-from tf_lsp.models.tensorflow.data.records import MisdeclaredFeature, MisreadBytes, UnwrittenFeature
+from tf_lsp.models.tensorflow.data.payloads import MisreadBytes
+from tf_lsp.models.tensorflow.data.records import MisdeclaredFeature, UnwrittenFeature
 from tf_lsp.rules.findings import Finding, Related, Severity
 from tf_lsp.rules.registry import rule
 from tf_lsp.rules.wording import callee, counted, listing, nearest

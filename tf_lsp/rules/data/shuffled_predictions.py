@@ -13,7 +13,7 @@ from tf_lsp.inference.analysis import Analysis
 from tf_lsp.inference.values.base import Value
 from tf_lsp.inference.values.calls import ApiCall
 from tf_lsp.inference.values.objects import ApiValue, External
-from tf_lsp.models.keras.data.generators import AUGMENTER, Batches
+from tf_lsp.models.keras.data.batches import AUGMENTER, Batches
 from tf_lsp.models.keras.structure import MODEL
 from tf_lsp.models.tensorflow.data.datasets import description_of
 from tf_lsp.rules.findings import Finding, Related, Severity

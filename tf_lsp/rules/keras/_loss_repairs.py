@@ -12,7 +12,7 @@ from tf_lsp.inference.values.base import Const
 from tf_lsp.inference.values.containers import Sequence
 from tf_lsp.inference.values.objects import Instance
 from tf_lsp.inference.values.tensors import Array, Tensor
-from tf_lsp.models.keras.data.generators import Batches
+from tf_lsp.models.keras.data.batches import Batches
 from tf_lsp.models.keras.structure import head_of
 from tf_lsp.models.keras.training.extents import Extent
 from tf_lsp.models.keras.training.facts import Comparison

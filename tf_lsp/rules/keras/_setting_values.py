@@ -19,9 +19,9 @@ from tf_lsp.inference.values.layouts import layout_of
 from tf_lsp.inference.values.nests import string_keys
 from tf_lsp.inference.values.objects import Instance
 from tf_lsp.inference.values.tensors import Array, Tensor
-from tf_lsp.models.keras.data.generators import AUGMENTER
+from tf_lsp.models.arrays.operands import item_arguments
+from tf_lsp.models.keras.data.batches import AUGMENTER
 from tf_lsp.models.keras.layers.calling import misplaced_input
-from tf_lsp.models.keras.layers.layer_call import item_arguments
 from tf_lsp.models.keras.structure import LAYER, MODEL, OPTIMIZER, SEQUENTIAL, is_layer, kinds_of
 from tf_lsp.models.keras.training.known_losses import LOSS
 from tf_lsp.models.keras.training.metrics import METRIC

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Final
 
 from tf_lsp.inference.core.invocation import Invocation
@@ -28,37 +27,14 @@ from tf_lsp.inference.values.containers import (
     tuple_of,
 )
 from tf_lsp.inference.values.tensors import Array
-from tf_lsp.models.keras.data.folders import Classes, classes_in, subset_portion
+from tf_lsp.models.keras.data.batches import AUGMENTER, BATCHES, Batches, batch_of
+from tf_lsp.models.keras.data.folders import classes_in, subset_portion
 from tf_lsp.models.keras.data.images import image_shape
 from tf_lsp.models.numpy.arrays import WHOLE, StoredArray, as_array, new_array
 from tf_lsp.models.pandas.frames import Table
 from tf_lsp.syntax.nodes import Node
 
-AUGMENTER: Final = "keras.preprocessing.image.ImageDataGenerator"
 _IMAGE_ENDINGS: Final = (".png", ".jpg", ".jpeg", ".bmp", ".ppm", ".tif", ".tiff")
-_BATCHES: Final = "keras.preprocessing.image.Iterator"
-
-
-@dataclass(slots=True, eq=False, repr=False)
-class Batches(Value):
-    # Its labels are those of all the batches together.
-    batch: Value
-    classes: Classes | None = None
-    samples: int | None = None
-    is_keras3: bool = False
-
-    @property
-    def type_names(self) -> tuple[str, ...]:
-        return (_BATCHES,)
-
-    def describe(self) -> str:
-        shown = self.batch.describe()
-        return f"batches of {shown}" if shown else "batches"
-
-
-def batch_of(value: Value) -> Value | None:
-    """An array, or the tuple of inputs and labels. None for anything but such a generator."""
-    return value.batch if isinstance(value, Batches) else None
 
 
 def _rows(call: Invocation, dtype: str | None, row: Shape) -> Array:
@@ -119,12 +95,12 @@ def _classes_in_column(call: Invocation) -> tuple[int | str, ...] | None:
     return labels.census.categories if labels and labels.census and labels.distinct else None
 
 
-@attribute(f"{_BATCHES}.num_classes")
+@attribute(f"{BATCHES}.num_classes")
 def class_count(_run: Run, batches: Batches, node: Node) -> Value:
     return Const(len(batches.classes.names), node) if batches.classes else SOME_INT
 
 
-@attribute(f"{_BATCHES}.class_indices")
+@attribute(f"{BATCHES}.class_indices")
 def class_numbers(run: Run, batches: Batches, _node: Node) -> Value:
     if batches.classes is None or len(batches.classes.names) > MAX_ITEMS:
         return PLAIN_DATA
@@ -134,7 +110,7 @@ def class_numbers(run: Run, batches: Batches, _node: Node) -> Value:
     return run.new_dict(entries)
 
 
-@attribute(f"{_BATCHES}.samples", f"{_BATCHES}.n")
+@attribute(f"{BATCHES}.samples", f"{BATCHES}.n")
 def sample_count(_run: Run, batches: Batches, node: Node) -> Value:
     return SOME_INT if batches.samples is None else Const(batches.samples, node)
 
@@ -147,7 +123,7 @@ def timeseries(call: Invocation) -> Value:
     return Batches(tuple_of([windows, _some_rows(call, "targets")]))
 
 
-@model(*(f"{_BATCHES}.{name}" for name in ("__next__", "next", "__getitem__")))
+@model(*(f"{BATCHES}.{name}" for name in ("__next__", "next", "__getitem__")))
 def next_batch(call: Invocation) -> Value:
     batch = batch_of(call.receiver or UNKNOWN) or UNKNOWN
     parts = known_items(batch) or ()
@@ -156,10 +132,10 @@ def next_batch(call: Invocation) -> Value:
     return tuple_of(x.with_rows(None) if isinstance(x, StoredArray) else x for x in parts)
 
 
-@model(f"{_BATCHES}.__iter__")
+@model(f"{BATCHES}.__iter__")
 def iterate(call: Invocation) -> Value:
     return Sequence("iterator", Items.like(next_batch(call)))
 
 
-harmless(f"{_BATCHES}.__len__", result=SOME_INT)
-harmless(f"{_BATCHES}.reset", f"{AUGMENTER}.fit", result=NONE)
+harmless(f"{BATCHES}.__len__", result=SOME_INT)
+harmless(f"{BATCHES}.reset", f"{AUGMENTER}.fit", result=NONE)

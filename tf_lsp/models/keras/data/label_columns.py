@@ -6,7 +6,7 @@ from tf_lsp.api.stand_ins import is_stand_in
 from tf_lsp.inference.core.invocation import Invocation
 from tf_lsp.inference.core.registry import observe
 from tf_lsp.inference.values.calls import ApiCall, Fact
-from tf_lsp.models.keras.data.generators import AUGMENTER
+from tf_lsp.models.keras.data.batches import AUGMENTER
 from tf_lsp.models.pandas.frames import Table
 
 

@@ -10,7 +10,7 @@ from tf_lsp.inference.core.registry import observe
 from tf_lsp.inference.values.base import as_number
 from tf_lsp.inference.values.calls import Fact
 from tf_lsp.inference.values.tensors import Array
-from tf_lsp.models.keras.data.generators import AUGMENTER
+from tf_lsp.models.keras.data.batches import AUGMENTER
 
 Problem: TypeAlias = Literal[
     "no subset", "no split", "no seed", "array of labels", "channels", "no classes", "not binary"

@@ -10,7 +10,7 @@ from tf_lsp.inference.core.run import Run
 from tf_lsp.inference.shapes.partial import size
 from tf_lsp.inference.values.base import Value
 from tf_lsp.inference.values.tensors import Array
-from tf_lsp.models.keras.data.generators import AUGMENTER, Batches
+from tf_lsp.models.keras.data.batches import AUGMENTER, Batches
 from tf_lsp.models.keras.training.facts import Samples, UnequalSamples
 from tf_lsp.models.numpy.mixups import refuse_member
 from tf_lsp.syntax.nodes import Attribute, Node

@@ -31,18 +31,13 @@ from tf_lsp.inference.values.context import Mode
 from tf_lsp.inference.values.nests import leaves
 from tf_lsp.inference.values.objects import Function, Instance
 from tf_lsp.inference.values.tensors import Tensor
+from tf_lsp.models.arrays.operands import item_arguments
 from tf_lsp.models.keras import facts, mixing, settings
 from tf_lsp.models.keras.dimensions import refuse_integer_shape
 from tf_lsp.models.keras.layers import subclassing
 from tf_lsp.models.keras.layers.call_log import note_call
 from tf_lsp.models.keras.layers.initialising import require_initialised
-from tf_lsp.models.keras.layers.layer_call import (
-    PREPROCESSING,
-    SHAPE_RULES,
-    LayerCall,
-    ShapeRule,
-    item_arguments,
-)
+from tf_lsp.models.keras.layers.layer_call import PREPROCESSING, SHAPE_RULES, LayerCall, ShapeRule
 from tf_lsp.models.keras.learned import learned_rule
 from tf_lsp.models.keras.own_functions import require_result
 from tf_lsp.models.keras.structure import (

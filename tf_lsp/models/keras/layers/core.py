@@ -15,13 +15,13 @@ from tf_lsp.inference.values.context import Mode
 from tf_lsp.inference.values.nests import leaves, map_leaves
 from tf_lsp.inference.values.objects import Function, Instance
 from tf_lsp.inference.values.tensors import Tensor
-from tf_lsp.models.arrays.operands import INTEGERS
+from tf_lsp.models.arrays.operands import INTEGERS, item_arguments
 from tf_lsp.models.keras import facts
 from tf_lsp.models.keras.backends import checks_indices
 from tf_lsp.models.keras.data.preprocessing import negative_padding
 from tf_lsp.models.keras.dimensions import shape_from, shape_of
 from tf_lsp.models.keras.layers import subclassing
-from tf_lsp.models.keras.layers.layer_call import FLOATS, LayerCall, item_arguments, shape_rule
+from tf_lsp.models.keras.layers.layer_call import FLOATS, LayerCall, shape_rule
 from tf_lsp.models.keras.layers.parameters import Weight
 from tf_lsp.models.keras.own_functions import call_own
 from tf_lsp.models.keras.structure import BUILT, activation_of, data_behind, kinds_of

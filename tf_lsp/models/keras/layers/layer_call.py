@@ -23,7 +23,7 @@ from tf_lsp.inference.values.objects import Instance
 from tf_lsp.inference.values.state import StateKey, keep
 from tf_lsp.inference.values.tensors import Array, Operation, Tensor, is_keras_tensor
 from tf_lsp.models.arrays.open_ranks import has_open_rank
-from tf_lsp.models.arrays.operands import item_nodes
+from tf_lsp.models.arrays.operands import item_arguments
 from tf_lsp.models.keras import facts, settings
 from tf_lsp.models.keras.dimensions import dim_from, shape_of
 from tf_lsp.models.keras.layers import weights
@@ -65,16 +65,7 @@ def preprocessing_rule(*kinds: str) -> Callable[[ShapeRule], ShapeRule]:
     return shape_rule(*kinds)
 
 
-def item_arguments(given: Argument) -> list[Argument] | None:
-    """The items of a list, each with its own expression where the list is written out."""
-    items = known_items(given.value)
-    if items is None:
-        return None
-    places = item_nodes(given.node, len(items))
-    return [Argument(item, node) for item, node in zip(items, places, strict=True)]
-
-
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class LayerCall:
     """A requirement that provably fails records a fact and abandons the call."""
 

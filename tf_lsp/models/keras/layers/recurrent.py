@@ -13,11 +13,12 @@ from tf_lsp.inference.values.containers import known_items, tuple_of
 from tf_lsp.inference.values.nests import leaves, tensors_in
 from tf_lsp.inference.values.objects import Instance
 from tf_lsp.inference.values.tensors import Tensor
+from tf_lsp.models.arrays.operands import item_arguments
 from tf_lsp.models.keras import facts
 from tf_lsp.models.keras.dimensions import dim_from, shape_of
 from tf_lsp.models.keras.layers.calling import apply_layer
 from tf_lsp.models.keras.layers.core import last_dim, require_floats
-from tf_lsp.models.keras.layers.layer_call import LayerCall, item_arguments, shape_rule
+from tf_lsp.models.keras.layers.layer_call import LayerCall, shape_rule
 from tf_lsp.models.keras.layers.parameters import Weight, weights_of
 from tf_lsp.models.keras.layers.windows import image_of, in_all_ranks, slide
 from tf_lsp.models.keras.structure import (

@@ -21,12 +21,12 @@ from tf_lsp.inference.values.nests import flatten, leaves, map_leaves, paired_le
 from tf_lsp.inference.values.objects import Instance
 from tf_lsp.inference.values.state import StateKey
 from tf_lsp.inference.values.tensors import Array, Operation, Tensor
-from tf_lsp.models.arrays.operands import INTEGERS
+from tf_lsp.models.arrays.operands import INTEGERS, item_arguments
 from tf_lsp.models.keras import facts
 from tf_lsp.models.keras.dimensions import filled, is_dense, shape_of
 from tf_lsp.models.keras.layers import subclassing
 from tf_lsp.models.keras.layers.calling import apply_layer
-from tf_lsp.models.keras.layers.layer_call import LayerCall, item_arguments
+from tf_lsp.models.keras.layers.layer_call import LayerCall
 from tf_lsp.models.keras.structure import (
     BATCH,
     BUILT,

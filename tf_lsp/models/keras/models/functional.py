@@ -15,9 +15,10 @@ from tf_lsp.inference.values.base import FAILED, NONE, UNKNOWN, Unknown, Value
 from tf_lsp.inference.values.nests import flatten, leaves, map_leaves, paired_leaves, tensors_in
 from tf_lsp.inference.values.objects import Instance
 from tf_lsp.inference.values.tensors import Operation, Tensor
+from tf_lsp.models.arrays.operands import item_arguments
 from tf_lsp.models.keras import facts
 from tf_lsp.models.keras.layers.calling import apply_layer
-from tf_lsp.models.keras.layers.layer_call import LayerCall, item_arguments, shape_rule
+from tf_lsp.models.keras.layers.layer_call import LayerCall, shape_rule
 from tf_lsp.models.keras.mixing import require_own_inputs
 from tf_lsp.models.keras.models import feeding
 from tf_lsp.models.keras.models.naming import require_unique_names

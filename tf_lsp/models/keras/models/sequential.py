@@ -17,10 +17,11 @@ from tf_lsp.inference.values.containers import Sequence, known_items
 from tf_lsp.inference.values.objects import ApiValue, Choice, Function, Instance
 from tf_lsp.inference.values.state import StateKey
 from tf_lsp.inference.values.tensors import Tensor
+from tf_lsp.models.arrays.operands import item_arguments
 from tf_lsp.models.keras import facts, mixing, settings
 from tf_lsp.models.keras.dimensions import refuse_integer_shape, shape_from
 from tf_lsp.models.keras.layers.calling import apply_layer
-from tf_lsp.models.keras.layers.layer_call import LayerCall, item_arguments, shape_rule
+from tf_lsp.models.keras.layers.layer_call import LayerCall, shape_rule
 from tf_lsp.models.keras.models import feeding, inputs
 from tf_lsp.models.keras.models.naming import require_unique_names
 from tf_lsp.models.keras.sketching import STEPS, repeated, run_steps

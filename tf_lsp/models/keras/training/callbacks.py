@@ -32,8 +32,8 @@ from tf_lsp.inference.values.objects import Function, Instance
 from tf_lsp.inference.values.state import StateKey, keep
 from tf_lsp.inference.values.tensors import Tensor
 from tf_lsp.inference.values.text import ending
+from tf_lsp.models.arrays.operands import item_arguments
 from tf_lsp.models.keras.facts import PropertyAssigned
-from tf_lsp.models.keras.layers.layer_call import item_arguments
 from tf_lsp.models.keras.models.sequential import keeping_layers
 from tf_lsp.models.keras.own_functions import refuse_result
 from tf_lsp.models.keras.saving.calls import unknown_model

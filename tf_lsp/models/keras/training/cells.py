@@ -11,7 +11,7 @@ from tf_lsp.inference.values.arguments import Argument
 from tf_lsp.inference.values.base import ArrayLike
 from tf_lsp.inference.values.calls import Fact
 from tf_lsp.inference.values.state import StateKey
-from tf_lsp.models.keras.layers.layer_call import item_arguments
+from tf_lsp.models.arrays.operands import item_arguments
 from tf_lsp.models.keras.structure import MODEL
 from tf_lsp.models.numpy.arrays import as_array
 from tf_lsp.models.numpy.dtypes import DTypeKind, kind_of

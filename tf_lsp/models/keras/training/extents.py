@@ -11,7 +11,7 @@ from tf_lsp.inference.values.base import UNKNOWN, Value
 from tf_lsp.inference.values.containers import known_items, tuple_of
 from tf_lsp.inference.values.layouts import layout_of
 from tf_lsp.inference.values.tensors import Array, Tensor
-from tf_lsp.models.keras.data.generators import AUGMENTER, Batches, batch_of
+from tf_lsp.models.keras.data.batches import AUGMENTER, Batches, batch_of
 from tf_lsp.models.keras.structure import head_of
 from tf_lsp.models.numpy.one_hot import OneHot, mark_one_hot
 

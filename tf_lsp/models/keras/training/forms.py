@@ -12,7 +12,7 @@ from tf_lsp.inference.values.context import Mode
 from tf_lsp.inference.values.layouts import layout_of
 from tf_lsp.inference.values.objects import Class, External, Function, Instance
 from tf_lsp.inference.values.tensors import Array, Tensor
-from tf_lsp.models.keras.data.generators import AUGMENTER, batch_of
+from tf_lsp.models.keras.data.batches import AUGMENTER, batch_of
 from tf_lsp.models.keras.mixing import PRIVATE, package_of
 from tf_lsp.models.keras.structure import MODEL, SEQUENTIAL, kinds_of, layers_of
 from tf_lsp.models.keras.training.cells import require_numbers

@@ -11,8 +11,7 @@ from tf_lsp.inference.values.objects import ApiValue, Instance
 from tf_lsp.inference.values.tensors import Tensor
 from tf_lsp.models.arrays.conflicts import OpenRank
 from tf_lsp.models.arrays.open_ranks import is_open_component
-from tf_lsp.models.arrays.operands import operand_of
-from tf_lsp.models.keras.layers.layer_call import item_arguments
+from tf_lsp.models.arrays.operands import item_arguments, operand_of
 from tf_lsp.models.keras.structure import head_of, kinds_of
 from tf_lsp.models.keras.training.extents import Extent, extent_of
 from tf_lsp.models.keras.training.facts import MetricOfClasses, UnfitMetric

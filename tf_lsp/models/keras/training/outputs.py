@@ -14,7 +14,7 @@ from tf_lsp.inference.values.containers import Dict, Sequence, known_items
 from tf_lsp.inference.values.nests import string_keys
 from tf_lsp.inference.values.objects import Instance
 from tf_lsp.inference.values.tensors import Tensor
-from tf_lsp.models.keras.layers.layer_call import item_arguments
+from tf_lsp.models.arrays.operands import item_arguments
 from tf_lsp.models.keras.structure import ends_of, output_names
 from tf_lsp.models.keras.training.facts import UnknownOutput
 

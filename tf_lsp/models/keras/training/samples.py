@@ -11,7 +11,7 @@ from tf_lsp.inference.values.base import is_none
 from tf_lsp.inference.values.containers import Dict, Sequence
 from tf_lsp.inference.values.layouts import layout_of
 from tf_lsp.inference.values.tensors import Array, Tensor
-from tf_lsp.models.keras.layers.layer_call import item_arguments
+from tf_lsp.models.arrays.operands import item_arguments
 from tf_lsp.models.keras.training.facts import Samples, UnequalSamples
 from tf_lsp.models.keras.training.steps import Step
 

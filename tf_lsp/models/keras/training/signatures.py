@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Final, Literal
 
-from tf_lsp.api.stand_ins import is_stand_in
 from tf_lsp.inference.core.invocation import Invocation
 from tf_lsp.inference.core.registry import observe
 from tf_lsp.inference.interpreter.functions import binding_for
@@ -12,8 +11,8 @@ from tf_lsp.inference.values.arguments import Arguments
 from tf_lsp.inference.values.base import UNKNOWN, Value
 from tf_lsp.inference.values.nests import leaves
 from tf_lsp.inference.values.objects import Function, Instance
-from tf_lsp.models.keras.own_functions import UnfitFunction, require_arguments
-from tf_lsp.models.keras.structure import LAYER, MODEL
+from tf_lsp.models.keras.own_functions import UnfitFunction
+from tf_lsp.models.keras.structure import MODEL
 from tf_lsp.models.keras.training.callbacks import CALLBACK
 from tf_lsp.models.keras.training.compiling import compile_call
 from tf_lsp.models.keras.training.own_code import trains_itself
@@ -76,11 +75,3 @@ def _unusable_result(function: Function) -> Literal["no result", "gives function
         return "gives function"
     is_straight = all(isinstance(each, _PLAIN_STATEMENTS) for each in definition.body)
     return "no result" if is_straight else None
-
-
-@observe(f"{LAYER}.__init__")
-def _check_initializers(call: Invocation) -> None:
-    if call.instance.cls or is_stand_in(call.run.api, call.instance.symbol):
-        return
-    for name in ("kernel_initializer", "embeddings_initializer"):
-        require_arguments(call, call.value(name), Arguments.of(call.node, UNKNOWN, dtype=UNKNOWN))

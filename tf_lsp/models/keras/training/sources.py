@@ -14,8 +14,8 @@ from tf_lsp.inference.values.layouts import uneven_rows
 from tf_lsp.inference.values.nests import leaves, map_leaves
 from tf_lsp.inference.values.objects import Instance
 from tf_lsp.inference.values.tensors import Array, Tensor
-from tf_lsp.models.keras.data.generators import batch_of
-from tf_lsp.models.keras.layers.layer_call import item_arguments
+from tf_lsp.models.arrays.operands import item_arguments
+from tf_lsp.models.keras.data.batches import batch_of
 from tf_lsp.models.keras.own_functions import refuse_result
 from tf_lsp.models.keras.training.extents import LabelTensor, as_one_hot, extent_of
 from tf_lsp.models.keras.training.facts import UnreadableData

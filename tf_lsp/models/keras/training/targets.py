@@ -12,8 +12,8 @@ from tf_lsp.inference.values.nests import string_keys
 from tf_lsp.inference.values.objects import Function, Instance
 from tf_lsp.inference.values.state import StateKey
 from tf_lsp.inference.values.tensors import Array, Tensor
+from tf_lsp.models.arrays.operands import item_arguments
 from tf_lsp.models.keras.backends import needs_gradients
-from tf_lsp.models.keras.layers.layer_call import item_arguments
 from tf_lsp.models.keras.structure import NETWORK, declared_inputs, is_layer, kinds_of, layers_of
 from tf_lsp.models.keras.training import facts, own_code
 from tf_lsp.models.keras.training.agreement import Checks

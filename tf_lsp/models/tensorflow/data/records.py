@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Final, Literal, NamedTuple
+from typing import Final, NamedTuple
 
 from tf_lsp.formats.tf_records import RecordFile, StoredFeature
 from tf_lsp.inference import journal
-from tf_lsp.inference.core import files, hooks
+from tf_lsp.inference.core import files
 from tf_lsp.inference.core.invocation import Invocation
 from tf_lsp.inference.core.registry import model, observe
-from tf_lsp.inference.shapes.partial import product, size
 from tf_lsp.inference.values.base import (
     NONE,
     PLAIN_DATA,
@@ -22,7 +21,6 @@ from tf_lsp.inference.values.base import (
 )
 from tf_lsp.inference.values.calls import ApiCall, Fact
 from tf_lsp.inference.values.containers import Dict, Sequence, known_items
-from tf_lsp.inference.values.layouts import dtype_named, layout_of
 from tf_lsp.inference.values.nests import leaves, string_keys
 from tf_lsp.inference.values.objects import Instance, LibraryMethod
 from tf_lsp.inference.values.state import StateKey, keep, ordered_union
@@ -30,9 +28,8 @@ from tf_lsp.inference.values.tensors import Array, Tensor
 from tf_lsp.inference.values.text import path_text
 from tf_lsp.models.tensorflow.data.datasets import DATASET
 from tf_lsp.models.tensorflow.data.lineage import last_change
+from tf_lsp.models.tensorflow.data.payloads import Payload, differ, hold_payload, value_count
 from tf_lsp.syntax.nodes import Node
-
-Encoding = Literal["raw", "tensor", "picture", "other"]
 
 _LISTS: Final = {"bytes_list": "string", "float_list": "float32", "int64_list": "int64"}
 _MESSAGES: Final = ("Example", "Features", "Feature", "BytesList", "FloatList", "Int64List")
@@ -41,11 +38,6 @@ _SERIALIZE: Final = f"{_PLAIN}.SerializeToString"
 _TO_BYTES: Final = ("np.ndarray.tobytes", "np.ndarray.tostring")
 _WRITERS: Final = ("tf.io.TFRecordWriter", "tf.python_io.TFRecordWriter")
 _ENCODERS: Final = tuple(f"tf.{x}.encode_{y}" for x in ("io", "image") for y in ("png", "jpeg"))
-_DECODERS: Final[dict[str, Encoding]] = {
-    **dict.fromkeys(("tf.io.decode_raw", "tf.decode_raw"), "raw"),
-    **dict.fromkeys(("tf.io.parse_tensor", "tf.parse_tensor"), "tensor"),
-    **{f"tf.{x}.decode_{y}": "picture" for x in ("io", "image") for y in ("png", "jpeg", "image")},
-}
 _SELECTIONS: Final = tuple(f"{DATASET}.{name}" for name in ("take", "skip", "batch", "shard"))
 _MOST_RECORDS: Final = 16
 _MOST_FILES: Final = 4
@@ -65,14 +57,11 @@ class _Plain(Unknown):
     def type_names(self) -> tuple[str, ...]:
         return (_PLAIN,)
 
-
-class Payload(NamedTuple):
-    """What a feature's bytes hold. On disk, what is no picture is "other", and counted in bytes."""
-
-    encoding: Encoding
-    node: Node | None
-    dtype: str | None = None
-    values: int | None = None
+    def member(self, name: str) -> Value:
+        if name in ("write", "SerializeToString"):
+            return LibraryMethod(self, name, self.type_names)
+        journal.alter(self, "may_have_changed", True)
+        return PLAIN_DATA
 
 
 class Feature(NamedTuple):
@@ -107,18 +96,9 @@ class MisdeclaredFeature(Fact):
     values: int | None
 
 
-class MisreadBytes(Fact):
-    """`node` reads bytes as another encoding, dtype or number of values than they hold."""
-
-    written: Payload
-    read: Payload
-
-
 _WRITTEN: StateKey[tuple[_Record, ...]] = StateKey(
     "written records", (), join=ordered_union, forget=keep
 )
-# On an op: what is in those of its results that hold the bytes of a feature, or their values.
-_PAYLOADS: StateKey[tuple[tuple[Tensor, Payload], ...]] = StateKey("payloads", (), forget=keep)
 
 
 @model(*_WRITERS, *(f"tf.train.{name}" for name in _MESSAGES))
@@ -126,16 +106,6 @@ def construct(call: Invocation) -> Value:
     if call.is_a(*_WRITERS):
         files.note_write(call.run, _path_of(call))
     return _Plain(call)
-
-
-@hooks.member_of_plain_data.register
-def _member(owner: Value, name: str) -> Value | None:
-    if not isinstance(owner, _Plain):
-        return None
-    if name in ("write", "SerializeToString"):
-        return LibraryMethod(owner, name, owner.type_names)
-    journal.alter(owner, "may_have_changed", True)
-    return PLAIN_DATA
 
 
 def _path_of(writer: ApiCall) -> Value:
@@ -165,16 +135,11 @@ def _setting(message: Value | None, name: str) -> Value | None:
     return given.value if given else None
 
 
-def _count(value: Value) -> int | None:
-    shape = layout_of(value).shape
-    return None if shape is None else size(product(shape))
-
-
 def _payload(value: Value) -> Payload | None:
     source = value.provenance
     subject = source.subject if source else None
     if source and source.name in _TO_BYTES and isinstance(subject, Array):
-        return Payload("raw", source.node, subject.dtype, _count(subject))
+        return Payload("raw", source.node, subject.dtype, value_count(subject))
     made = subject.op.call if isinstance(subject, Tensor) and subject.op else None
     if made and made.is_a("tf.io.serialize_tensor", "tf.serialize_tensor"):
         held = made.value("tensor")
@@ -191,7 +156,7 @@ def _feature(message: Value) -> Feature | None:
             items = known_items(values) or ()
             count = values.items.length if isinstance(values, Sequence) else None
             if isinstance(values, Array) and len(values.shape or ()) == 1:
-                count = _count(values)
+                count = value_count(values)
             return Feature(
                 message.made.node, dtype, count, _payload(items[0]) if len(items) == 1 else None
             )
@@ -275,54 +240,11 @@ def _check_features(call: Invocation) -> None:
             call.fail(UnwrittenFeature(place, name, record.node, tuple(written)))
         if feature := written.get(name):
             count = _declared_count(call, tensor) if is_fixed else None
-            if tensor.dtype not in (None, feature.dtype) or _differ(count, feature.values):
+            if tensor.dtype not in (None, feature.dtype) or differ(count, feature.values):
                 call.fail(MisdeclaredFeature(made.node, name, feature, tensor.dtype, count))
-            _hold(call, tensor, feature.payload)
+            hold_payload(call, tensor, feature.payload)
 
 
 def _declared_count(call: ApiCall, tensor: Tensor) -> int | None:
     is_single = call.is_a("tf.io.parse_single_example", "tf.parse_single_example")
-    return _count(tensor) if is_single else None
-
-
-def _differ(left: object, right: object) -> bool:
-    return left is not None and right is not None and left != right
-
-
-def _hold(call: Invocation, tensor: Value, payload: Payload | None) -> None:
-    if payload and isinstance(tensor, Tensor) and tensor.op:
-        call.run.set(tensor.op, _PAYLOADS, (*(tensor.op.get(_PAYLOADS) or ()), (tensor, payload)))
-
-
-def _payload_in(value: Value) -> Payload | None:
-    held = value.op.get(_PAYLOADS) if isinstance(value, Tensor) and value.op else None
-    return next((payload for tensor, payload in held or () if tensor is value), None)
-
-
-@observe(*_DECODERS)
-def _check_decoding(call: Invocation) -> None:
-    written = _payload_in(call.value("input_bytes", "bytes", "serialized", "contents"))
-    if written is None:
-        return
-    encoding = next(_DECODERS[name] for name in call.names if name in _DECODERS)
-    read = Payload(encoding, call.node, dtype_named(call.value("out_type")))
-    if written.encoding == "other" and encoding != "picture":
-        # Its dtype is whatever it is read as.
-        bits = "".join(filter(str.isdigit, read.dtype or ""))
-        is_counted = encoding == "raw" and bits and not call.argument("fixed_length")
-        count = written.values * 8 // int(bits) if written.values and is_counted else None
-        written = Payload(encoding, None, read.dtype, count)
-    is_recast = _differ(read.dtype, written.dtype) and not call.run.mentions("bitcast")
-    if encoding != written.encoding or is_recast:
-        call.fail(MisreadBytes(call.node, written, read))
-    if isinstance(call.result, Tensor) and len(call.result.shape or ()) == 1 and written.dtype:
-        _hold(call, call.result, written)
-
-
-@observe("tf.reshape")
-def _check_size(call: Invocation) -> None:
-    given = call.value("tensor")
-    written = _payload_in(given)
-    is_decoded = isinstance(given, Tensor) and given.dtype != "string"
-    if written and is_decoded and _differ(count := _count(call.result), written.values):
-        call.fail(MisreadBytes(call.node, written, written._replace(values=count)))
+    return value_count(tensor) if is_single else None

@@ -33,7 +33,7 @@ _GATHERS = ("tf.gather", "tf.nn.embedding_lookup", "tf.Variable.sparse_read")
 layer_weights: Hook[[ApiCall], tuple[Tensor, ...]] = Hook()
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False, repr=False)
 class _Recording:
     """What lies behind a target, as far as the tape saw it being made."""
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from typing import Final, NamedTuple
 
 from tf_lsp.formats.checkpoints import CheckpointIndex, CheckpointState, Shapes
-from tf_lsp.inference.core import hooks
 from tf_lsp.inference.core.files import read_file, spelled_path
 from tf_lsp.inference.core.invocation import Invocation
 from tf_lsp.inference.core.registry import model
@@ -52,6 +51,9 @@ class _Latest(Unknown):
     def join(self, other: Value, lost: Lost) -> Value | None:
         return PLAIN_DATA if is_plain(other) else None
 
+    def member(self, name: str) -> Value:
+        return self if name == _LATEST_FIELD else PLAIN_DATA
+
 
 # Empty until the program saves. After that, the disk no longer tells.
 _SAVED: StateKey[tuple[_Saved, ...]] = StateKey("saved", (), forget=keep, across_cells=True)
@@ -68,13 +70,6 @@ def latest(call: Invocation) -> Value:
         return PLAIN_DATA
     name = read_file(call.run, Const(posixpath.join(folder, "checkpoint")), CheckpointState())
     return _Latest(posixpath.join(folder, name)) if name else PLAIN_DATA
-
-
-@hooks.member_of_plain_data.register
-def _member(state: Value, name: str) -> Value | None:
-    if not isinstance(state, _Latest):
-        return None
-    return state if name == _LATEST_FIELD else PLAIN_DATA
 
 
 def _entry(variable: Value) -> tuple[str, Dims] | None:

@@ -7,18 +7,16 @@ from typing import Final
 
 from tf_lsp.api.symbols import Missing
 from tf_lsp.formats.graph_files import StoredOp
-from tf_lsp.inference.core.events import OperationMade
 from tf_lsp.inference.core.invocation import Invocation
-from tf_lsp.inference.core.registry import listen, model, observe
+from tf_lsp.inference.core.registry import model, observe
 from tf_lsp.inference.core.run import Run
-from tf_lsp.inference.values.base import PLAIN_DATA, UNKNOWN, Value, as_str, is_none
+from tf_lsp.inference.values.base import PLAIN_DATA, UNKNOWN, Value, as_str
 from tf_lsp.inference.values.context import Mode
 from tf_lsp.inference.values.objects import Instance
 from tf_lsp.inference.values.tensors import Operation, Tensor
 from tf_lsp.models.tensorflow.v1.graph import collections
 from tf_lsp.models.tensorflow.v1.graph.dependencies import dependencies
 from tf_lsp.models.tensorflow.v1.graph.facts import NoSuchTensor
-from tf_lsp.models.tensorflow.v1.graph.graphs import graph_of
 from tf_lsp.models.tensorflow.v1.graph.imports import (
     UNNAMED,
     FrozenGraph,
@@ -26,11 +24,15 @@ from tf_lsp.models.tensorflow.v1.graph.imports import (
     imported_into,
     tensor_named,
 )
-from tf_lsp.models.tensorflow.v1.graph.scopes import nested_scope
+from tf_lsp.models.tensorflow.v1.graph.naming import (
+    NAMED_OPS,
+    PLAIN_HOMES,
+    Named,
+    names_in,
+)
 from tf_lsp.models.tensorflow.v1.graph.sessions import real_session, session_graph
 from tf_lsp.syntax.nodes import Node
 
-_NAMES: Final = "(named ops)"
 _MOST_FROZEN: Final = 64
 _NUMBER: Final = re.compile(r"_\d+$")
 # Names that TensorFlow gives by itself, beyond those of its functions and op types.
@@ -38,66 +40,7 @@ _AUTOMATIC: Final = frozenset(
     {"mul", "sub", "neg", "init", "save", "group_deps", "and", "or", "xor", "packed", "power"}
     | {"beta1_power", "beta2_power"}
 )
-_PLAIN_HOMES: Final = ("tf", "tf.nn", "tf.layers", "tf.losses")
-_FUNCTION_HOMES: Final = (*_PLAIN_HOMES, "tf.compat.v1", "tf.math", "tf.linalg", "tf.random")
-
-
-class _Named(Value):
-    """An op with a `name`, or (with no `operation`) a scope that holds ops."""
-
-    __slots__ = ("name", "operation")
-
-    def __init__(self, name: str, operation: Operation | None) -> None:
-        self.name = name
-        self.operation = operation
-
-
-def note_name(run: Run, graph: Instance, name: str | None, operation: Operation | None) -> None:
-    named = UNKNOWN if name is None else _Named(name, operation)
-    collections.add_to_collection(run, _NAMES, named, graph)
-
-
-@listen(OperationMade)
-def _note_operation(run: Run, event: OperationMade) -> None:
-    operation = event.operation
-    call, context = operation.call, operation.context
-    graph = graph_of(operation) or context.graph
-    if graph is None or context.mode is not Mode.GRAPH:
-        return
-    given = call.argument("name")
-    if given and not is_none(given.value):
-        note_name(run, graph, nested_scope(context.name_scope, as_str(given.value)), operation)
-    elif collections.members(graph, _NAMES).complete and (
-        context.name_scope != "" or not _has_plain_name(operation)
-    ):
-        _note_unnamed(run, graph, operation)
-
-
-def _note_unnamed(run: Run, graph: Instance, operation: Operation) -> None:
-    """It takes a name that we do not work out, though we may know the scope."""
-    scope = operation.context.name_scope
-    if not scope or all(each.name != scope for each in _known(graph)):
-        note_name(run, graph, scope or None, None)
-
-
-def _has_plain_name(operation: Operation) -> bool:
-    """Whether its default name is that of its function, or of its op type."""
-    call = operation.call
-    if call.operator or isinstance(call.receiver, Tensor):
-        return True
-    if call.is_a("tf.train.Optimizer.minimize", "tf.train.Saver.__init__"):
-        return call.is_a("tf.train.Saver.__init__") or _has_usual_name(call.receiver)
-    homes = (name.rpartition(".")[0] for name in call.names)
-    return call.receiver is None and any(home in _PLAIN_HOMES for home in homes)
-
-
-def _has_usual_name(optimizer: Value | None) -> bool:
-    made = optimizer.constructor if isinstance(optimizer, Instance) else None
-    return made is not None and made.argument("name") is None
-
-
-def _known(graph: Instance | None) -> list[_Named]:
-    return [each for each in collections.members(graph, _NAMES).known if isinstance(each, _Named)]
+_FUNCTION_HOMES: Final = (*PLAIN_HOMES, "tf.compat.v1", "tf.math", "tf.linalg", "tf.random")
 
 
 def find(call: Invocation, graph: Instance | None, name: Value, node: Node) -> Value:
@@ -106,7 +49,7 @@ def find(call: Invocation, graph: Instance | None, name: Value, node: Node) -> V
     if text is None:
         return UNKNOWN
     wanted, _, index = text.partition(":")
-    known = _known(graph)
+    known = names_in(graph)
     found = next((each.operation for each in known if each.name == wanted), None)
     if found is None and (imported := imported_into(graph)):
         tensor = tensor_named(call, graph, wanted)
@@ -119,7 +62,7 @@ def find(call: Invocation, graph: Instance | None, name: Value, node: Node) -> V
             run.record(NoSuchTensor(node, name, names))
         return tensor if tensor and index == "0" else UNKNOWN
     if found is None:
-        if collections.members(graph, _NAMES).complete and _is_absent(run, wanted, known):
+        if collections.members(graph, NAMED_OPS).complete and _is_absent(run, wanted, known):
             given = tuple(each.name for each in known if each.operation)
             run.record(NoSuchTensor(node, name, given))
         return UNKNOWN
@@ -129,7 +72,7 @@ def find(call: Invocation, graph: Instance | None, name: Value, node: Node) -> V
     return result if index == "0" and isinstance(result, Tensor) else UNKNOWN
 
 
-def _is_not_imported(run: Run, name: str, imported: Imported, known: list[_Named]) -> bool:
+def _is_not_imported(run: Run, name: str, imported: Imported, known: list[Named]) -> bool:
     """Whether the program's own ops cannot have this name either."""
     head, slash, _ = name.partition("/")
     if any(each.name.partition("/")[0] == _NUMBER.sub("", head) for each in known):
@@ -141,7 +84,9 @@ def _is_not_imported(run: Run, name: str, imported: Imported, known: list[_Named
 @observe(*(f"tf.{home}graph_util.convert_variables_to_constants" for home in ("", "compat.v1.")))
 def _freeze(call: Invocation) -> None:
     session = real_session(call.value("sess"))
-    named = {x.operation: x.name for x in _known(session and session_graph(session)) if x.operation}
+    named = {
+        x.operation: x.name for x in names_in(session and session_graph(session)) if x.operation
+    }
     if call.value("input_graph_def") is not PLAIN_DATA or call.run.mentions("node"):
         return
     ops = {}
@@ -155,7 +100,7 @@ def _freeze(call: Invocation) -> None:
     call.result = FrozenGraph({**kept, UNNAMED: StoredOp((), True)})
 
 
-def _is_absent(run: Run, name: str, known: list[_Named]) -> bool:
+def _is_absent(run: Run, name: str, known: list[Named]) -> bool:
     """Whether nothing in the graph could have made even the first part of the name."""
     head = name.partition("/")[0]
     stem = _NUMBER.sub("", head)

@@ -25,12 +25,8 @@ from tf_lsp.models.tensorflow.v1.graph import collections
 from tf_lsp.models.tensorflow.v1.graph.facts import ReuseConflict, UndecidedShape, VariableMismatch
 from tf_lsp.models.tensorflow.v1.graph.resources import FULL_NAME, make_weights, use_weights
 from tf_lsp.models.tensorflow.v1.graph.scopes import nested_scope
-from tf_lsp.models.tensorflow.v1.graph.variables import (
-    add_unknown_variables,
-    differ,
-    is_trainable,
-    new_variable,
-)
+from tf_lsp.models.tensorflow.v1.graph.unseen_variables import add_unknown_variables
+from tf_lsp.models.tensorflow.v1.graph.variables import differ, is_trainable, new_variable
 from tf_lsp.syntax.nodes import Node
 
 Reuse: TypeAlias = Literal["never", "always", "auto"]

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from tf_lsp.inference.core.events import OperationMade
 from tf_lsp.inference.core.invocation import Invocation
-from tf_lsp.inference.core.registry import attribute, listen, model
+from tf_lsp.inference.core.registry import attribute, model
 from tf_lsp.inference.core.run import Run
 from tf_lsp.inference.shapes import partial as shapes
 from tf_lsp.inference.shapes.partial import Shape
@@ -29,7 +28,6 @@ from tf_lsp.inference.values.tensors import Operation, Tensor
 from tf_lsp.models.arrays.operands import operand_of
 from tf_lsp.models.tensorflow.ops.call import OpCall
 from tf_lsp.models.tensorflow.v1.graph import collections
-from tf_lsp.models.tensorflow.v1.graph.gradient_flow import hides_inputs
 from tf_lsp.models.tensorflow.v1.graph.resources import (
     FULL_NAME,
     UNIQUE_NAME,
@@ -40,6 +38,7 @@ from tf_lsp.models.tensorflow.v1.graph.resources import (
 )
 from tf_lsp.models.tensorflow.v1.graph.running import execute_by_default
 from tf_lsp.models.tensorflow.v1.graph.scopes import nested_scope
+from tf_lsp.models.tensorflow.v1.graph.unseen_variables import add_unknown_variables
 from tf_lsp.syntax.nodes import Node
 
 _GLOBAL_STEP: Final = "global_step"
@@ -70,12 +69,6 @@ def _collections_of(call: Invocation) -> set[str | None]:
     if is_none(given):
         return {collections.GLOBAL_VARIABLES}
     return set(map(as_str, known_items(given) or (UNKNOWN,)))
-
-
-def add_unknown_variables(run: Run) -> None:
-    """The default graph may have variables that we have not seen."""
-    for name in (collections.GLOBAL_VARIABLES, collections.TRAINABLE_VARIABLES):
-        collections.add_to_collection(run, name, UNKNOWN)
 
 
 def differ(left: Shape, right: Shape) -> bool:
@@ -121,18 +114,6 @@ def _unique_name(call: Invocation, name: str | None) -> str | None:
     if count and not call.is_none("name"):
         return None  # another op may have taken a number
     return f"{name}_{count}" if count else name
-
-
-@listen(OperationMade)
-def _note_unseen_variables(run: Run, event: OperationMade) -> None:
-    """A layer, a cell or a callback may have made variables without telling us."""
-    context, call = event.context, event.operation.call
-    if context.mode is Mode.EAGER or call.operator:
-        return
-    held = collections.members(context.graph, collections.GLOBAL_VARIABLES)
-    is_ours = any(name.startswith(("tf.train.", "tf.Variable", "tf.get_v")) for name in call.names)
-    if held.complete and not is_ours and hides_inputs(call):
-        add_unknown_variables(run)
 
 
 @attribute("tf.Variable.initializer")
