@@ -35,17 +35,22 @@ class Store:
 
     def rows(self) -> Iterator[tuple[str, Row]]:
         for number in range(len(self._first_keys)):
-            for key, text in self._read_block(number).items():
-                yield key, json.loads(text)
+            for line in self._read_block(number).strip().splitlines():
+                key, text = line.split(b"\t")
+                yield key.decode(), json.loads(text)
 
     def _read_row(self, key: str) -> Row:
         number = max(bisect.bisect_right(self._first_keys, key) - 1, 0)
-        row: Row = json.loads(self._block(number).get(key, "{}"))
+        block, opening = self._block(number), f"\n{key}\t".encode(errors="replace")
+        if (start := block.find(opening)) < 0:
+            return {}
+        start += len(opening)
+        row: Row = json.loads(block[start : block.index(b"\n", start)])
         return row
 
-    def _read_block(self, number: int) -> dict[str, str]:
-        lines = self._archive.read(str(number)).decode("ascii").splitlines()
-        return dict(line.split("\t") for line in lines)
+    def _read_block(self, number: int) -> bytes:
+        """A line for each row. Few are wanted, so they are sought and not split."""
+        return b"\n%s\n" % self._archive.read(str(number))
 
 
 class Table:
