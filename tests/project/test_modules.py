@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.support.project import checked
 from tf_lsp.project.buffers import Buffer
 from tf_lsp.project.modules import Modules
 from tf_lsp.project.survey import Surveyor
@@ -123,3 +124,19 @@ def test_legacy_keras_spreads_only_along_imports_when_isolated(write):
     assert switches(stranger).legacy_keras
     write("main.py", LEGACY.replace('"1"', '"0"'))
     assert not switches(stranger).legacy_keras
+
+
+def test_a_module_of_protocol_buffers_is_plain_data_and_is_not_run(tmp_path):
+    program = """
+        import tensorflow as tf
+        from protos import pipeline_pb2
+        from protos.pipeline_pb2 import *
+        sizes = [2, 3]
+        pipeline_pb2.Pipeline(name="train").SerializeToString()
+        Pipeline()
+        tf.ones(sizes).numpy()  # is: ndarray float32 (2, 3)
+        tf.placeholder(tf.float32)  # finds: missing-name
+        """
+    checked(
+        tmp_path, program, {"protos/__init__.py": "", "protos/pipeline_pb2.py": "import unread"}
+    )

@@ -51,6 +51,7 @@ class Api:
         self._answers: dict[tuple[object, ...], Symbol | Missing] = {}
         self._misses: deque[tuple[object, ...]] = deque()
         self._members: dict[Symbol, Mapping[str, Symbol]] = {}
+        self._names: dict[Symbol, frozenset[str]] = {}
         self._ops: dict[str, OpDef | None] = {}
 
     @property
@@ -123,9 +124,11 @@ class Api:
             self._members[owner] = self._collect(self.member, owner, on_instances=False)
         return self._members[owner]
 
-    def member_names(self, owner: Symbol) -> Iterable[str]:
+    def member_names(self, owner: Symbol) -> frozenset[str]:
         """Those of `members`, and any that turn out to be missing. No member is read."""
-        return owner.snapshot.member_names(owner, False) if isinstance(owner, IndexedSymbol) else ()
+        if owner not in self._names and isinstance(owner, IndexedSymbol):
+            self._names[owner] = frozenset(owner.snapshot.member_names(owner))
+        return self._names.get(owner, frozenset())
 
     def instance_members(self, cls: Symbol) -> dict[str, Symbol]:
         """The public members of a class, with the attributes that it gives its instances."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from tf_lsp.api.packages import holds_messages
@@ -32,6 +33,10 @@ class _File:
     def text(self) -> str | None:
         return self.buffer.text if self.buffer else None
 
+    @cached_property
+    def may_branch(self) -> bool:
+        return self.buffer is not None and may_branch(self.buffer.text)
+
 
 class Modules:
     """Looks at each folder and file once in a round; `begin_round` starts the next."""
@@ -43,8 +48,10 @@ class Modules:
         self._files: dict[Path, _File] = {}
         self._unread: dict[Path, Source] = {}
         self._seen: set[Path] = set()
+        self.round = 0
 
     def begin_round(self) -> None:
+        self.round += 1
         self._paths.begin_round()
         self._seen.clear()
         for path in list(self._files)[:-_MAX_CACHED_FILES]:
@@ -72,8 +79,9 @@ class Modules:
 
     def branching_source(self, path: Path) -> Source | None:
         """As `source`, but None where the top level has no `if` or `try`, which needs no parse."""
-        text = self._buffers[path].text if path in self._buffers else self.saved_text(path)
-        return self.source(path) if text and may_branch(text) else None
+        buffer = self._buffers.get(path)
+        is_wanted = may_branch(buffer.text) if buffer else self._file(path).may_branch
+        return self.source(path) if is_wanted else None
 
     def locate(self, importer: Path | None, name: ImportedName) -> Path | None:
         """A module's file, or a namespace package's folder."""

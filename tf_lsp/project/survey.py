@@ -30,12 +30,16 @@ class _Files:
         self._summaries = summaries
         self._modules = modules
         self._importers: dict[Path, list[Path]] = {}
+        self._round = modules.round
         self.effects = {
             path: each.effects for path, each in summaries.items() if each.effects != Effects()
         }
 
     def has_changed_effects(self) -> bool:
-        """Whether a file with effects was saved since. They are few, so each check can ask."""
+        """Whether a file with effects was saved since. They are few, so each round can ask."""
+        if self._round == self._modules.round:
+            return False
+        self._round = self._modules.round
         return any(stamp(path) != self._summaries[path].version for path in self.effects)
 
     def importers(self, path: Path) -> list[Path]:

@@ -31,7 +31,8 @@ def prepare_for_checks() -> None:
 def prepare_for_keys() -> bool:
     """A task that does, once, what the first keys would otherwise wait for."""
     parse_statement("pass")
-    gc.collect(1)
+    # Looking through the first analysis would hold up a key, and find next to nothing.
+    gc.freeze()
     gc.set_threshold(_GC_THRESHOLD)
     return True
 

@@ -70,10 +70,9 @@ def _is_never_read(node: nodes.Node, analysis: Analysis) -> bool:
     function = places.function_around(target)
     if function is None and not _is_in_script(target, analysis):
         return False  # another module may import it
-    uses = list(places.mentions(places.scope_body(target), target.id))
     if function and any(isinstance(each, nodes.Declaration) for each in function.body):
         return False
-    return all(map(places.is_stored, uses))
+    return all(map(places.is_stored, places.mentions(places.scope_body(target), target.id)))
 
 
 def _is_in_script(node: nodes.Node, analysis: Analysis) -> bool:

@@ -117,7 +117,7 @@ def misspellings(api: Api, owner: Symbol, path: str, name: str) -> list[str]:
     is_new = path.partition(".")[0] == "tensorflow" and ".compat." not in path
     old_path = path.replace("tensorflow", V1, 1)
     old = usable(api, old_path) if is_new else None
-    own, earlier = (set(api.member_names(each) if each else ()) for each in (owner, old))
+    own, earlier = (api.member_names(each) if each else frozenset() for each in (owner, old))
 
     def home_of(member: str) -> str | None:
         found = api.member(owner, member) if member in own else None
