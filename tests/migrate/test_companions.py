@@ -79,3 +79,21 @@ def test_it_is_listed(code, words):
     migration, _ = ported(f"{TF}{code}\n")
     assert migration.leftovers
     assert words in report_text(migration)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ('print "a", xrange(b),  # c\nprint', 'print("a", range(b), end=" ")  # c\nprint()'),
+        ('if x: print "a: %s" % (\n  b)', 'if x: print("a: %s" % (\n  b))'),
+        ("print >> log, tf.log(a)", "print(tf.log(a), file=log)"),
+        (
+            'try: f()\nexcept OSError, e:\n  raise KeyError, "a"',
+            'try: f()\nexcept OSError as e:\n  raise KeyError("a")',
+        ),
+    ],
+)
+def test_a_statement_of_python_2_is_ported_and_its_file_left_to_check(before, after):
+    migration, text = ported(f"{TF}{before}\n")
+    assert text == f"{GRAPH}{after}\n"
+    assert ["Python 2" in each.cause for each in migration.leftovers] == [True]

@@ -123,8 +123,8 @@ def test_what_has_no_way_forward_is_listed_with_the_newest_release():
 
 
 def test_python_2_is_listed_and_the_rest_is_ported():
-    migration, text = ported(TF + "print 'hello'\ntf.Session\n")
-    assert text == GRAPH + "print 'hello'\ntf.Session\n"
+    migration, text = ported(TF + "exec 'hello'\ntf.Session\n")
+    assert text == GRAPH + "exec 'hello'\ntf.Session\n"
     assert [each.cause for each in migration.leftovers] == ["A statement is not Python 3"]
 
 

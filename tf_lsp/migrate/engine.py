@@ -72,6 +72,7 @@ from tf_lsp.migrate.planning import (
 )
 from tf_lsp.migrate.programs import Program, differing_texts, joined, programs
 from tf_lsp.migrate.python2 import update_python
+from tf_lsp.migrate.python2_statements import port_statements
 from tf_lsp.migrate.ragged_arrays import keep_ragged_arrays
 from tf_lsp.migrate.reach import idle_bodies, is_distributed
 from tf_lsp.migrate.repairs import Repairs
@@ -392,6 +393,7 @@ class _Attempt:
     def _update_companions(self, route: Route) -> None:
         self._step(partial(keep_ragged_arrays, route))
         self._step(partial(unwrap_one_item_arrays, route))
+        self._step(partial(port_statements, route))
         self._step(partial(update_python, route))
         self._step(partial(version_tests.compare_as_numbers, route))
         self._step(partial(update_moved_names, route))

@@ -13,6 +13,7 @@ from tf_lsp.check.diagnostics import Diagnostic
 from tf_lsp.migrate.destinations import is_available, was_absent
 from tf_lsp.migrate.drafts import Draft
 from tf_lsp.migrate.names import Names
+from tf_lsp.migrate.python2_statements import WAS_PYTHON_2
 from tf_lsp.migrate.renaming import is_for_another_release
 from tf_lsp.migrate.repairs import CUT_SHORT
 from tf_lsp.migrate.results import Remark, place_of
@@ -28,7 +29,7 @@ _GONE_TOGETHER: Final = re.compile(r"tf\.(estimator|contrib\.\w+|examples)\b")
 _OLD_ERRORS: Final = "Some lines raise if they are reached, as they did on"
 _NOT_PYTHON_3: Final = "A statement is not Python 3"
 # How the causes begin that say nothing for or against a route.
-ON_ANY_ROUTE: Final = (_OLD_ERRORS, _NOT_PYTHON_3, CUT_SHORT)
+ON_ANY_ROUTE: Final = (_OLD_ERRORS, _NOT_PYTHON_3, WAS_PYTHON_2, CUT_SHORT)
 _MOST_LISTED: Final = 3
 _NEED_1X: Final = ("tflearn", "prettytensor", "tensor2tensor", "edward")
 # These import inner modules of Keras 2, and no switch redirects them.

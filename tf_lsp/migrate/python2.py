@@ -41,7 +41,7 @@ def update_python(route: Route, names: Names) -> Changes:
         stars = (module for it, found in file.imports.items() if "*" in it.text for module in found)
         own = bound[file].union(*(bound.get(module, ()) for module in stars))
         found = [it for node in walk(file.source) if (it := _ported(draft, names, own, node))]
-        if found or any(each.reason == "syntax" for each in file.source.unparsed):
+        if found or any(each.reason == "syntax" for each in draft.original.unparsed):
             found += _as_python_2_meant(draft, names, file, own)
         yield from ((draft, change(edits)) for edits in found)
 
