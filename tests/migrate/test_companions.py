@@ -66,6 +66,8 @@ def test_it_stays(code):
     [
         ("import pandas\npandas.read_csv(a).ix[0]", "Use `loc`"),
         ("import pandas\npandas.read_csv(a, date_parser=f)", "does not take `date_parser=`"),
+        ("from tensorflow.python.estimator import estimator as e\ne.Estimator", "has no"),
+        ("from tensorflow.tools.graph_transforms import TransformGraph as t\nt()", "has no"),
         ("import imgaug", "beside NumPy 2"),
         ("from rl.agents import DQNAgent", "`rl` cannot be imported"),
         ("a = _descriptor.FieldDescriptor(name='a')", "an old `protoc`"),

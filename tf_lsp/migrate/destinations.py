@@ -25,6 +25,8 @@ from tf_lsp.migrate.slim import slim_has, slim_path
 # Inner names that programs import, and that later releases moved.
 _PRIVATE: Final = {
     "tensorflow.python.framework.graph_util": "graph_util",
+    "tensorflow.python.framework.graph_util_impl": "graph_util",
+    "tensorflow.python.ops.variables.VariableV1": "Variable",
     "tensorflow.python.framework.ops.Tensor": "Tensor",
     "tensorflow.python.framework.ops.IndexedSlices": "IndexedSlices",
     "tensorflow.python.ops.array_ops.stack": "stack",
@@ -36,7 +38,9 @@ _PRIVATE: Final = {
     **{
         f"tensorflow.python.{module}.{name.rpartition('.')[2]}": name
         for module, names in {
-            "framework.ops": "convert_to_tensor_or_indexed_slices",
+            "framework.ops": (
+                "convert_to_tensor_or_indexed_slices register_tensor_conversion_function"
+            ),
             "layers.normalization": "layers.BatchNormalization",
             "ops.control_flow_ops": "switch_case",
             "ops.nn": "nn.dynamic_rnn nn.static_rnn nn.raw_rnn nn.bidirectional_dynamic_rnn",
@@ -177,6 +181,10 @@ def _exists(route: Route, path: str) -> bool:
     found = api.lookup(path)
     if found is Missing.ABSENT:
         return api.can_import(path)
+    if is_within(path, "tensorflow.python.estimator"):
+        return api.can_import("tensorflow.estimator")
+    if is_within(path, "tensorflow.tools.graph_transforms"):
+        return route.target.tensorflow.is_1x
     if found is Missing.UNKNOWN:
         return not is_within(public_name(path), "tf.contrib", "tf.examples")
     return not found.raises
