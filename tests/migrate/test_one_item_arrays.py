@@ -38,7 +38,7 @@ def test_its_item_is_taken(before, after):
     "code",
     [
         "float(y[0, 0]), float(y.sum()), float(unknown), math.fsum(row), '%s' % y",
-        "table[0] = row\nrow[:] = y[0]\nrow[unknown] = y[0]\nrow[row > 0] = y[0]",
+        "table[0] = row\nrow[:] = y[0]\nrow[row > 0] = y[0]",
         "@tf.function\ndef f(x): return float(x)\nf(tf.ones([1]))",
         "def float(x): return x\nfloat(y)",
     ],
@@ -90,3 +90,13 @@ def test_what_inference_lost_is_known_by_the_call_that_made_it(use, item):
     start = f"{START}p = unknown.predict(data)\nfloat(p[0][0]), int(np.argmax(p))\n"
     text = ported(f"{start}{use % item}\n", "2.15")[1].removeprefix(start)
     assert text in (f"{use % (item + '.item()')}\n", f"{use % f'np.asarray({item}).item()'}\n")
+
+
+def test_part_of_a_prediction_is_squeezed_into_a_vector():
+    code = (
+        "def note(stats): stats['q'] = unknown.predict(x)[0][0] / 2\n"
+        "def gather(edges, n):\n    values = np.zeros(n)\n"
+        "    for i, stats in edges: values[i] = {}; values[i] = stats['n']\n"
+    )
+    text = ported(START + code.format("stats['q']"), "2.15")[1]
+    assert text == START + code.format("np.squeeze(stats['q'])")

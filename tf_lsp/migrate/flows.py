@@ -18,7 +18,7 @@ from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name
 from tf_lsp.syntax.tree import ancestors, children, parent, walk
 
-# A variable with its function or file, or an attribute of any object.
+# A variable with its function or file, or an attribute or key of any object.
 _Key = tuple[object, str]
 _T = TypeVar("_T")
 
@@ -146,6 +146,8 @@ def flows_of(names: Names) -> Flows:
 def _key_of(node: nodes.Node) -> _Key | None:
     if isinstance(node, nodes.Name):
         return function_around(node) or node.source, node.id
+    if isinstance(node, nodes.Subscript) and isinstance(node.index, nodes.Constant):
+        return (dict, node.index.value) if isinstance(node.index.value, str) else None
     return (None, node.attr.id) if isinstance(node, nodes.Attribute) else None
 
 

@@ -10,9 +10,10 @@ from tf_lsp.api import behaviours
 from tf_lsp.fixes import editing
 from tf_lsp.fixes.places import function_around
 from tf_lsp.fixes.templates import call_of
+from tf_lsp.fixes.variables import written_as
 from tf_lsp.inference.values.scopes import summary_of
-from tf_lsp.migrate.flows import flows_of
-from tf_lsp.migrate.keras3.calls import positional_of
+from tf_lsp.migrate.flows import flows_of, reached
+from tf_lsp.migrate.keras3.calls import positional_of, wrapped
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.neighbours.calls import SERIES
 from tf_lsp.migrate.past import EAGER, HAS_AXES, Traits, of_rank
@@ -37,6 +38,9 @@ _RANKS: Final = {
 }
 _KEEP_AXES: Final = ("abs", "around", "astype", "clip", "exp", "log", "numpy", "round", "sqrt")
 _DROP_AN_AXIS: Final = ("argmax", "argmin", "max", "mean", "min", "sum")
+_MAKES_VECTOR: Final = re.compile(
+    r"(np|numpy)\.(zeros|ones|empty)\((?![(\[])(?![^,]*(shape|dims))(?!.*object)", re.DOTALL
+)
 _TF_ARGMAX: Final = re.compile(r"tf\.(math\.)?argmax\(.*, *(axis *= *)?(?P<axis>\d)\)")
 _DRAWS_ONE: Final = re.compile(r"\.(randn?|random)\(1\)|size *= *1[,)]|\.choice\([^,]*, *1[,)]")
 _TAKE_NUMBERS: Final = {"numpy.float": 1, "numpy.int": 1, "matplotlib.pyplot.text": 2}
@@ -52,13 +56,14 @@ def unwrap_one_item_arrays(route: Route, names: Names) -> Changes:
         found = ((node, _traits(names, node, sums)) for node in _used_as_numbers(names, file))
         uses = {node: seen for node, seen in found if not any(map(_may_be_traced, seen))}
         # `item` does no harm, so where a file is known to need it, what may be an array gets it.
-        is_needed = any(map(_has_axes, uses.values()))
+        is_needed, unwrapped = any(map(_has_axes, uses.values())), set[nodes.Node]()
         for node, seen in uses.items():
             may_be_array = any(map(_may_have_axes, seen))
             is_suspect = is_needed and (may_be_array or _is_open(names, node))
             is_made_so = (may_be_array or not seen) and _written_rank(names, node) > 0
             if not (_has_axes(seen) or is_suspect or is_made_so):
                 continue
+            unwrapped.add(node)
             if seen and all(_ARRAY in each for each in seen):
                 is_bare = editing.as_operand(node) == node.text
                 around = ("", ".item()") if is_bare else ("(", ").item()")
@@ -66,6 +71,35 @@ def unwrap_one_item_arrays(route: Route, names: Names) -> Changes:
             elif convert := spell_path(route, file, node, "numpy.asarray"):
                 edits = editing.wrap(node, f"{convert.text}(", ").item()")
                 yield draft, change([*edits, *convert.edits])
+        for value in (each for each in _stored_results(names, file) if each not in unwrapped):
+            yield draft, change(wrapped(route, file, value, "numpy.squeeze"))
+
+
+def _stored_results(names: Names, file: FileBindings) -> Iterator[nodes.Node]:
+    """What may be part of a prediction, and goes into a vector of numbers at a place or several."""
+    flows = flows_of(names)
+
+    def sources(node: nodes.Node) -> Iterator[nodes.Node]:
+        if isinstance(node, nodes.BinOp):
+            yield from (node.left, node.right)
+        elif isinstance(node, nodes.Subscript):
+            yield node.value
+        yield from flows.same_as(node)
+
+    for node in walk(file.source) if names.mentions(r"\.predict") else ():
+        match node:
+            case nodes.Assign(targets=[nodes.Subscript() as target], value=nodes.Expr() as value):
+                is_vector = _MAKES_VECTOR.match(written_as(target.value).text)
+                if not is_vector or isinstance(target.index, nodes.Slice | nodes.Compare):
+                    continue
+                # A tuple, or an object's shape, may stand behind the length.
+                arrays, seen = map(names.receivers.traits, (target.value, value))
+                if any(HAS_AXES in each and of_rank(1) not in each for each in arrays):
+                    continue
+                is_number = seen and all(of_rank(0) in each for each in seen)
+                made_by = (called_name(each) or "" for each in reached([value], sources))
+                if not is_number and any(each.startswith("predict") for each in made_by):
+                    yield value
 
 
 def _may_be_traced(traits: Traits) -> bool:
