@@ -97,7 +97,9 @@ def _stored_results(names: Names, file: FileBindings) -> Iterator[nodes.Node]:
                 if any(HAS_AXES in each and of_rank(1) not in each for each in arrays):
                     continue
                 is_number = seen and all(of_rank(0) in each for each in seen)
-                made_by = (called_name(each) or "" for each in reached([value], sources))
+                made_by = (
+                    called_name(each) or "" for each in reached(list[nodes.Node]([value]), sources)
+                )
                 if not is_number and any(each.startswith("predict") for each in made_by):
                     yield value
 
