@@ -121,3 +121,13 @@ def test_a_guard_that_stops_the_program_is_listed(guard, stops):
 def test_a_call_gets_the_spelling_of_keras_3(code, wanted):
     text = ported(f"from tensorflow import keras\n{code}\n", "2.10")[1]
     assert text.endswith(f"{wanted}\n")
+
+
+def test_a_column_of_words_is_made_ready_for_numbers():
+    code = 't.loc[t["s"] == "x", "s"] = 0\nt.loc[t["s"] == "y", "s"] = 1'
+    assert port(code) == f't["s"] = t["s"].astype(object)\n{code}'
+
+
+def test_a_row_is_read_by_position():
+    code = "for i, row in unknown.iterrows(): print(row{}[0], row['a'], i[0])"
+    assert port(code.format("")) == code.format(".iloc")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from tf_lsp.fixes import editing
-from tf_lsp.fixes.places import function_around
+from tf_lsp.fixes.places import function_around, is_stored
 from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.flows import reached
 from tf_lsp.migrate.keras3.calls import argument_of, keywords_of, positional_of
@@ -17,7 +17,7 @@ from tf_lsp.migrate.neighbours.calls import FRAME, SERIES, is_foreign, is_table,
 from tf_lsp.migrate.neighbours.sites import Edits, Site
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name
-from tf_lsp.syntax.tree import parent, walk
+from tf_lsp.syntax.tree import ancestors, children, parent, walk
 
 _FILLS: Final = {"ffill": "ffill", "pad": "ffill", "bfill": "bfill", "backfill": "bfill"}
 _CHANGE_VALUES: Final = ("fillna", "replace", "interpolate", "clip", "ffill", "bfill", "where")
@@ -27,6 +27,7 @@ _UNITS: Final = {"H": "h", "T": "min", "S": "s", "L": "ms"}
 _ENDS: Final = {"M": "ME", "Q": "QE", "A": "YE", "Y": "YE"}
 _TAKE_FREQUENCY: Final = ("table.resample", "table.asfreq", "pandas.date_range", "pandas.Grouper")
 _OBJECT: Final = re.compile(r"""object|["'](object|O)["']""")
+_COMPUTES: Final = re.compile(r"transform\(|\bscale\(| / ")
 _NUMBER: Final = re.compile(r"-?[\d.]+|True|False|\w+\.(nan|NaN)")
 
 
@@ -145,8 +146,8 @@ def _is_column(names: Names, node: nodes.Node) -> bool:
 def port_table_syntax(site: Site, node: nodes.Node) -> Iterator[Edits]:
     names = site.names
     match node:
-        case nodes.Assign(targets=[nodes.Subscript() as target]):
-            yield _unchained(names, target)
+        case nodes.Assign(targets=[nodes.Subscript() as target], value=nodes.Expr() as value):
+            yield _unchained(names, target) or _retyped(site, target, value)
             yield from _writable(site, target.value)
         case nodes.AugAssign(target=target):
             yield _unchained(names, target) if isinstance(target, nodes.Subscript) else []
@@ -158,6 +159,8 @@ def port_table_syntax(site: Site, node: nodes.Node) -> Iterator[Edits]:
             if is_dtype and _OBJECT.fullmatch(node.comparators[0].text):
                 test = "in" if op == "==" else "not in"
                 yield [editing.replace(node, f'{left.text} {test} ("object", "str")')]
+        case nodes.Subscript(index=nodes.Constant(value=int())) if _is_named_row(names, node.value):
+            yield [editing.insert_after(node.value, ".iloc")]
         case nodes.Subscript(value=column, index=index) if is_table(names, column, SERIES):
             # Neither was ever a label.
             if re.fullmatch(r"-\d+", index.text):
@@ -180,6 +183,43 @@ def _unchained(names: Names, target: nodes.Subscript) -> Edits:
     table, key = column.value.text, column.index.text
     key = key if way == "loc" else f"{table}.columns.get_loc({key})"
     return [editing.replace(target, f"{table}.{way}[{target.index.text}, {key}]")]
+
+
+def _is_named_row(names: Names, node: nodes.Node) -> bool:
+    """A number was a position in a row whose labels are words. Now it is a missing label."""
+    if isinstance(node, nodes.Subscript):
+        is_row = node.value.text.endswith(".iloc") and re.fullmatch(r"-?\w+", node.index.text)
+        is_row = is_row and is_table(names, getattr(node.value, "value", node), FRAME)
+    else:
+        loops = (each for each in ancestors(node) if isinstance(each, nodes.For))
+        over_rows = (each for each in loops if called_name(each.iter) == "iterrows")
+        is_row = any(x.text == node.text for it in over_rows for x in children(it.target)[1:])
+    is_read = not is_stored(parent(node) or node)
+    return bool(is_row) and is_read and not names.mentions(r"header *= *None")
+
+
+def _retyped(site: Site, target: nodes.Subscript, value: nodes.Node) -> Edits:
+    """A column took the type of what was stored in it. Now it refuses another."""
+    locator, index = target.value, target.index
+    if not isinstance(locator, nodes.Attribute) or locator.attr.id not in ("loc", "iloc"):
+        return []
+    if not isinstance(index, nodes.Display) or len(index.items) != 2 or "(" in locator.text:
+        return []
+    table, (rows, key) = locator.value.text, index.items
+    if rows.text == ":" and _COMPUTES.search(value.text):
+        if locator.attr.id == "iloc":
+            return [editing.replace(target, f"{table}[{table}.columns[{key.text}]]")]
+        names = written_as(key)
+        is_named = all(text_of(each) for each in getattr(names, "items", [names]))
+        return [editing.replace(target, f"{table}[{key.text}]")] if is_named else []
+    column = f"{table}[{key.text}]"
+    is_of_words = isinstance(rows, nodes.Compare) and text_of(rows.comparators[0]) is not None
+    line = f"{column} = {column}.astype(object)"
+    if is_of_words and rows.text.startswith(column) and _NUMBER.fullmatch(value.text):
+        earlier = target.source.text[: target.span.start]
+        is_first = line not in earlier and f"{locator.text}[{column}" not in earlier
+        return editing.insert_statement_before(target, line) if is_first else []
+    return []
 
 
 def _writable(site: Site, changed: nodes.Node) -> Iterator[Edits]:
