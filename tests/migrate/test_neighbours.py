@@ -113,7 +113,6 @@ def test_a_guard_that_stops_the_program_is_listed(guard, stops):
 @pytest.mark.parametrize(
     ("code", "wanted"),
     [
-        ("keras.backend.ndim(keras.Input((3,)))", "len(keras.Input((3,)).shape)"),
         ("sgd = keras.optimizers.SGD(schedule)\nsgd.lr(3)", "sgd._learning_rate(3)"),
         ("keras.Sequential()._make_train_function()", ".make_train_function()"),
     ],

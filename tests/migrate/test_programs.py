@@ -208,3 +208,16 @@ def test_an_optimizer_with_get_updates_takes_the_steps_of_keras_2_2(tmp_path):
     assert migrate(tmp_path, "1.15").returncode == 0
     on_keras_2_2_4 = [0.3941905, 0.2869373, 4, 0.2308267, 0.1964962]
     assert run(tmp_path, "2.22").numbers == pytest.approx(on_keras_2_2_4, rel=1e-4)
+
+
+@pytest.mark.tensorflow
+def test_a_capped_cross_entropy_takes_the_tensors_of_a_model(tmp_path):
+    (tmp_path / "main.py").write_text(
+        "import numpy as np\nfrom keras import Input, Model, backend as K, layers, metrics\n"
+        "x = Input((2,))\n"
+        "y = layers.Dense(2, activation='sigmoid', kernel_initializer='zeros')(x)\n"
+        "model = Model(x, y)\nmodel.add_loss(K.mean(2 * metrics.binary_crossentropy(x, y)))\n"
+        "model.compile('sgd')\nprint('result', *model.fit(np.eye(2), verbose=0).history['loss'])\n"
+    )
+    assert migrate(tmp_path, "1.15").returncode == 0
+    assert run(tmp_path, "2.22").numbers == pytest.approx([2 * math.log(2)])

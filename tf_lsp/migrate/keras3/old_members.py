@@ -5,24 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tf_lsp.fixes import editing
-from tf_lsp.migrate.keras3.calls import library_calls, method_calls
+from tf_lsp.migrate.keras3.calls import library_calls, method_calls, wrapped
 from tf_lsp.migrate.keras3.symbolic import SymbolicTensors
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.receivers import OPTIMIZER
 from tf_lsp.migrate.renaming import Changes, change
+from tf_lsp.migrate.route import Route
 from tf_lsp.names.bindings import FileBindings
 from tf_lsp.syntax import nodes
 
 
 def port_members(names: Names) -> Changes:
-    symbolic = SymbolicTensors(names) if names.mentions(r"\bndim\(") else None
     for draft, file in names.files.items():
-        yield from ((draft, change(each)) for each in _edits(names, file, symbolic))
+        yield from ((draft, change(each)) for each in _edits(names, file))
 
 
-def _edits(
-    names: Names, file: FileBindings, symbolic: SymbolicTensors | None
-) -> Iterator[list[nodes.Edit]]:
+def _edits(names: Names, file: FileBindings) -> Iterator[list[nodes.Edit]]:
     for _, method in method_calls(file, "_make_train_function", "_make_test_function"):
         if method.attr.id not in names.receivers.defined:
             yield [editing.replace(method.attr, method.attr.id[1:])]
@@ -30,7 +28,15 @@ def _edits(
     for call, method in method_calls(file, "learning_rate", "lr"):
         if len(call.args) == 1 and names.receivers.may_be(method.value, OPTIMIZER):
             yield [editing.replace(method.attr, "_learning_rate")]
-    for call, name in library_calls(file) if symbolic else ():
-        if name == "keras.backend.ndim" and symbolic and any(map(symbolic.may_hold, call.args)):
-            tensor = editing.as_operand(call.args[0].value)
-            yield [editing.replace(call, f"len({tensor}.shape)")]
+
+
+def apply_losses_as_layers(route: Route, names: Names) -> Changes:
+    """Keras's own cross-entropies take a model's tensors. The helpers' are made of plain ops."""
+    if not names.mentions(r"keras2_(losses|backend)\b.*crossentropy"):
+        return
+    symbolic = SymbolicTensors(names)
+    for draft, file in names.files.items():
+        for call, name in library_calls(file):
+            is_helper = name.startswith("keras2_") and name.endswith("crossentropy")
+            if is_helper and any(map(symbolic.may_hold, call.args)):
+                yield draft, change(wrapped(route, file, call.func, "keras2_layers.as_layer"))
