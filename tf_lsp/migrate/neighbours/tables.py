@@ -188,14 +188,14 @@ def _unchained(names: Names, target: nodes.Subscript) -> Edits:
 def _is_named_row(names: Names, node: nodes.Node) -> bool:
     """A number was a position in a row whose labels are words. Now it is a missing label."""
     if isinstance(node, nodes.Subscript):
-        is_row = node.value.text.endswith(".iloc") and re.fullmatch(r"-?\w+", node.index.text)
-        is_row = is_row and is_table(names, getattr(node.value, "value", node), FRAME)
+        is_one = node.value.text.endswith(".iloc") and re.fullmatch(r"-?\w+", node.index.text)
+        is_row = bool(is_one) and is_table(names, getattr(node.value, "value", node), FRAME)
     else:
         loops = (each for each in ancestors(node) if isinstance(each, nodes.For))
         over_rows = (each for each in loops if called_name(each.iter) == "iterrows")
         is_row = any(x.text == node.text for it in over_rows for x in children(it.target)[1:])
     is_read = not is_stored(parent(node) or node)
-    return bool(is_row) and is_read and not names.mentions(r"header *= *None")
+    return is_row and is_read and not names.mentions(r"header *= *None")
 
 
 def _retyped(site: Site, target: nodes.Subscript, value: nodes.Node) -> Edits:
