@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.inline import analyse, findings_of
 from tf_lsp.inference import limits
+from tf_lsp.inference.interpreter import loops
 from tf_lsp.syntax.stack import run_on_big_stack
 
 
@@ -53,3 +54,15 @@ def test_a_function_that_its_caller_could_not_finish_is_analysed_alone(monkeypat
     caller = "def caller():\n" + "    q.x\n" * 25 + "    callee()\n"
     found = findings_of(analyse(f"import q\nimport tensorflow as tf\n{callee}{caller}"))
     assert [finding.node.text for _, finding in found] == ["tf.lgo"]
+
+
+@pytest.mark.parametrize(("added", "passes"), [("y.numpy()", 2), ("epoch", 42)])
+def test_a_long_loop_over_a_range_is_counted_only_if_it_gathers_labels(added, passes, monkeypatch):
+    body = "  y = tf.reduce_sum(tf.ones([2]) * 2)\n" * 16
+    text = (
+        f"import tensorflow as tf\nkept = []\nfor epoch in range(40):\n{body}  kept.append({added})"
+    )
+    made, once = [], loops._Repetition.once
+    monkeypatch.setattr(loops._Repetition, "once", lambda *x: made.append(x) or once(*x))
+    analyse(text)
+    assert len(made) == passes

@@ -244,8 +244,9 @@ def executed_after_an_edit(text, monkeypatch, release="2.22"):
         f"{TF}if input():\n{indent(BLOCK, '  ')}",
         f"{TF}with tf.name_scope('a'):\n{indent(BLOCK, '  ')}",
         f"{TF}def f():\n{indent(BLOCK, '  ')}for _ in range(3):\n  f()\n",
+        f"{TF}class A:\n  def __init__(self):\n{indent(BLOCK, '    ')}A()\n",
     ],
-    ids=["script", "notebook", "main", "app.run", "function", "branch", "with", "loop"],
+    ids=["script", "notebook", "main", "app.run", "function", "branch", "with", "loop", "object"],
 )
 def test_the_statements_around_an_edit_do_not_run_again(text, monkeypatch):
     executed = executed_after_an_edit(text, monkeypatch)
@@ -256,6 +257,20 @@ def test_what_reads_the_edited_value_runs_again(monkeypatch):
     text = f"{TF}{EDITED}a = y + 1\nb = tf.ones([2])\nc = a * b\ny = b\n"
     executed = executed_after_an_edit(text, monkeypatch)
     assert executed == ["y = tf.zeros([3])", "a = y + 1", "c = a * b", "y = b"]
+
+
+def test_a_loop_keeps_its_batches_while_its_body_reads_an_edited_value(monkeypatch):
+    text = (
+        f"{TF}{EDITED}data = tf.data.Dataset.from_tensor_slices(np.zeros((8, 2))).batch(2)\n"
+        "for step, x in enumerate(data):\n  a = x * 2\n  b = y + 1\n"
+    )
+    executed = executed_after_an_edit(text, monkeypatch)
+    assert {each for each in executed if " = " in each} == {"y = tf.zeros([3])", "b = y + 1"}
+
+
+def test_a_function_that_is_given_an_edited_value_keeps_what_does_not_read_it(monkeypatch):
+    text = f"{TF}def f(y):\n  a = tf.ones([2])\n  b = y + 1\n{EDITED}f(y)\n"
+    assert executed_after_an_edit(text, monkeypatch) == ["y = tf.zeros([3])", "f(y)", "b = y + 1"]
 
 
 def test_a_function_that_nothing_calls_runs_again_only_for_what_it_reads(monkeypatch):

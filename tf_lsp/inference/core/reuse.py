@@ -295,7 +295,6 @@ def _situation(run: Run, node: Node, inputs: object) -> tuple[object, ...]:
         journal.current.alterations,
         frame.scope,
         frame.function,
-        frame.first_argument,
         len(run.attempts),
         *run.active,
         inputs,

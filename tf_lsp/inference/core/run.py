@@ -74,7 +74,6 @@ class Frame:
     scope: Scope
     returns: Exits
     function: Function | None = None
-    first_argument: Value | None = None
     caller: Frame | None = None
     branch_depth: int = 0
     results: list[Value] = field(default_factory=list)
@@ -91,6 +90,12 @@ class Frame:
     skipped_code: bool = False
     # Holds a returned value against the function's annotation.
     check_result: Callable[[Value, Node], None] | None = None
+
+    @property
+    def first_argument(self) -> Value | None:
+        """What the first parameter holds now, which is also what `super()` goes by."""
+        params = self.function.node.params if self.function else ()
+        return self.scope.find(params[0].name.id) if params else None
 
 
 @dataclass(slots=True)

@@ -78,7 +78,12 @@ def instantiate(run: Run, cls: Class, arguments: Arguments, node: nodes.Node) ->
     if cls.defines("__new__") or any(map(_makes_own_values, cls.mro)):
         run.unseen(node, arguments.values())
         return UNKNOWN
-    instance = Instance(run.heap, node, cls=cls)
+
+    def allocate(run: Run, node: nodes.Node) -> Instance:
+        return Instance(run.heap, node, cls=cls)
+
+    # After an edit in `__init__` it is the same object, so the statements before it are reused.
+    instance = run.reuse.part(run, node, allocate, cls)
     initialise(run, instance, arguments, node)
     return instance
 

@@ -43,11 +43,14 @@ def count_additions(
 ) -> Added:
     """Call it in the state before the loop. `later` is what a pass after the first has written."""
     lists = [x for x, held in later.items() if isinstance(x.value, Items) and _may_be_data(held)]
-    tally = items.tally
-    if tally is None and items.length and steps_a_pass <= limits.COUNTED_PASS_STEPS:
-        has_labels = any(_may_be_label(later[cell].element) for cell in lists)
-        is_wanted = has_labels or run.counting_ends_at is not None
-        tally = Tally.of(run.common(items), items.length) if is_wanted else None
+    tally, is_short = items.tally, steps_a_pass <= limits.COUNTED_PASS_STEPS
+    has_labels = any(_may_be_label(later[cell].element) for cell in lists)
+    is_wanted = has_labels or run.counting_ends_at is not None
+    if tally is None and items.length and is_short and is_wanted:
+        tally = Tally.of(run.common(items), items.length)
+    # A long pass over a `range` that gathers no data is an epoch.
+    if items.later and not (is_short or is_wanted or any(later[x].tallied for x in lists)):
+        return {}
     if tally is None or run.site.standalone or run.sketching or not (lists or _are_names(items)):
         return {}
     # The passes here get copies of the items, so the body must not change them, or read on.

@@ -209,8 +209,6 @@ def _bind_parameters(run: Run, function: Function, arguments: Arguments, binding
             value = _PARAMETER if arguments.is_open else function.defaults[name]
         if run.sketching:
             value = naming.passed(run, param, value)
-        if frame.first_argument is None:
-            frame.first_argument = value
         run.heap.write(frame.scope.cell(name), value)
         run.note_value(param.name, value)
         if name in binding.named and binding.named[name].node in run.release_arguments:

@@ -234,9 +234,14 @@ def _repetition(
 
 def _iterated(run: Run, node: nodes.For | nodes.ForClause) -> tuple[Value, Items]:
     """Both are kept together through an edit, as a model may look for an item in the whole."""
-    over = expressions.evaluate(run, node.iter)
-    items = protocols.iterate(run, over, node.iter, node)
-    return run.reuse.as_before(run, node.iter, (over.frozen(), items))
+
+    def iterate(run: Run, iterable: nodes.Expr) -> tuple[Value, Items]:
+        over = expressions.evaluate(run, iterable)
+        items = protocols.iterate(run, over, iterable, node)
+        return over.frozen(), items
+
+    # An edit in the body leaves the items, so the statements that only read those are reused.
+    return run.reuse.as_before(run, node.iter, run.reuse.part(run, node.iter, iterate))
 
 
 def execute_for(run: Run, node: nodes.For) -> bool:
