@@ -60,7 +60,8 @@ def find_origin(
     ]
     if not old:
         return None
-    references = [each for each in file.references if each.binding.root in LIBRARIES]
+    names = {each.name for each in file.own if each.root in LIBRARIES}
+    references = [each for each in file.references_to(names) if each.binding.root in LIBRARIES]
     paths = [*(each.path for each in references), *(each.path for each in file.own)]
     # With no path, the libraries come through another module, and may be either.
     uses_keras = not paths or any(is_within(neutral_name(path), "keras") for path in paths)

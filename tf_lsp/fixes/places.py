@@ -62,7 +62,7 @@ def scope_body(node: nodes.Node) -> nodes.Block:
 
 
 def mentions(code: nodes.Node | nodes.Block, name: str) -> Iterator[nodes.Name]:
-    return (each for each in walk(code) if isinstance(each, nodes.Name) and each.id == name)
+    return (each for each in walk(code, name) if isinstance(each, nodes.Name) and each.id == name)
 
 
 def is_stored(name: nodes.Node) -> bool:

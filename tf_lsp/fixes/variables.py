@@ -86,7 +86,12 @@ def _is_member(node: nodes.Node) -> bool:
 
 def _mentions(scope: _Scope, node: nodes.Node) -> Iterator[nodes.Node]:
     name = dotted_name(node)
-    return (each for each in walk(scope) if type(each) is type(node) and dotted_name(each) == name)
+    alike = (each for each in walk(scope, _root_of(node)) if type(each) is type(node))
+    return (each for each in alike if dotted_name(each) == name)
+
+
+def _root_of(node: nodes.Node) -> str:
+    return (dotted_name(node) or "").partition(".")[0]
 
 
 def _stores(scope: _Scope, node: nodes.Node) -> list[nodes.Node]:
@@ -101,7 +106,9 @@ def _stores(scope: _Scope, node: nodes.Node) -> list[nodes.Node]:
         own = dotted_name(each)
         return own is not None and name.startswith(f"{own}.") and is_stored(each)
 
-    return [each for each in walk(scope) if assigns(each) and _is_in_reach(each, scope)]
+    return [
+        each for each in walk(scope, _root_of(node)) if assigns(each) and _is_in_reach(each, scope)
+    ]
 
 
 def _is_in_reach(store: nodes.Node, scope: _Scope) -> bool:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -11,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 from tf_lsp.inference.values.scopes import summary_of
 from tf_lsp.names.imports import Statement, path_of
 from tf_lsp.syntax import nodes
-from tf_lsp.syntax.tree import ancestors, children, dotted_name, siblings
+from tf_lsp.syntax.tree import ancestors, blocks, children, dotted_name, siblings
 
 # Where a name is local. None is the module.
 Scope: TypeAlias = nodes.FunctionDef | nodes.Lambda | nodes.Comprehension
@@ -126,23 +127,33 @@ class FileBindings:
 
     @cached_property
     def references(self) -> list[Reference]:
-        found = list(self._references_in((each,) for each in self.source.body))
+        found = self.references_to(self.visible)
         for reference in found:
             reference.binding.references.append(reference)
         return found
 
-    def references_in(self, node: nodes.Node) -> Iterator[Reference]:
-        return self._references_in([(node, *ancestors(node))])
+    def references_to(self, names: Collection[str]) -> list[Reference]:
+        return list(self._references_in(((each,) for each in self.source.body), names))
 
-    def _references_in(self, starts: Iterable[tuple[nodes.Node, ...]]) -> Iterator[Reference]:
+    def references_in(self, node: nodes.Node) -> Iterator[Reference]:
+        return self._references_in([(node, *ancestors(node))], self.visible)
+
+    def _references_in(
+        self, starts: Iterable[tuple[nodes.Node, ...]], names: Collection[str]
+    ) -> Iterator[Reference]:
         """Each start is a node and those around it."""
+        spelled = re.compile("|".join(map(re.escape, names)))
         aliases = {each.statement for each in self.own if each.alias is None}
         pending = list(starts)[::-1]
         while pending:
             around = pending.pop()
             node = around[0]
+            is_simple = isinstance(node, nodes.Stmt) and not blocks(node)
+            if is_simple and not spelled.search(node.line.text):
+                continue
             if written := dotted_name(node):
-                if binding := self.binding_at(written.partition(".")[0], around):
+                root = written.partition(".")[0]
+                if root in names and (binding := self.binding_at(root, around)):
                     yield _reference(binding, node)
             elif node not in aliases:
                 targets = node.targets if isinstance(node, nodes.Assign) else ()

@@ -77,14 +77,19 @@ def children(node: Node | Source) -> list[Node]:
     return found
 
 
-def walk(root: Node | Source | Sequence[Node]) -> Iterator[Node]:
-    """The node and all inside it, in source order, parents first. Also takes a file or block."""
+def walk(root: Node | Source | Sequence[Node], word: str = "") -> Iterator[Node]:
+    """The node and all inside it, in source order, parents first. Also takes a file or block.
+
+    A search for a name gives it as `word`, and is spared the lines that do not hold it.
+    """
     SEARCHES.count += 1
     if isinstance(root, Source):
         root = root.body
     pending = [root] if isinstance(root, Node) else list(reversed(root))
     while pending:
         node = pending.pop()
+        if word and word not in node.line.text and type(node) not in _COMPOUND_KINDS:
+            continue
         yield node
         if type(node) is not Name:
             pending += children(node)[::-1]

@@ -73,8 +73,8 @@ def _in_place(
 def uses_of(api: Api, statement: Statement, alias: nodes.Alias) -> list[Use]:
     """The places that read the imported name itself."""
     name, path = bound_name(alias), path_of(statement, alias)
-    references = bindings_of(statement.source, api).references
-    return [Use(each.links[-1].node, path) for each in references if each.binding.name == name]
+    references = bindings_of(statement.source, api).references_to([name])
+    return [Use(each.links[-1].node, path) for each in references]
 
 
 def new_home(api: Api, statement: Statement, alias: nodes.Alias) -> tuple[str, bool] | None:
