@@ -16,7 +16,7 @@ from typing import NamedTuple
 from scripts.benchmark.bytecode import write_bytecode
 from scripts.benchmark.client import Client
 from scripts.benchmark.peers import peers
-from scripts.benchmark.subjects import SUBJECTS, Subject, as_script, cells_of
+from scripts.benchmark.subjects import DRAWN, SUBJECTS, Subject, as_script, cells_of
 from scripts.benchmark.typing_session import KEYS_AT_A_PLACE, Typist
 from scripts.environments import cache_folder
 
@@ -144,7 +144,10 @@ def parsed_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     servers = [OURS, *_PEERS]
     parser.add_argument("--only", nargs="+", choices=servers, default=servers, help="servers")
-    parser.add_argument("--files", nargs="+", choices=SUBJECTS, default=list(SUBJECTS))
+    parser.add_argument("--files", nargs="+", choices=SUBJECTS | DRAWN, default=list(SUBJECTS))
+    parser.add_argument(
+        "--drawn", dest="files", action="store_const", const=list(DRAWN), help="unprofiled files"
+    )
     parser.add_argument("--places", type=int, default=9, help="how many to type at in each file")
     parser.add_argument("--starts", type=int, default=3, help="how often to start each server")
     parser.add_argument("--cpu", action="store_true", help="count CPU time, on a busy machine")
@@ -164,7 +167,7 @@ def main() -> int:
     figures: dict[str, dict[str, Figures]] = {}
     for name in arguments.files:
         with tempfile.TemporaryDirectory() as scratch:
-            subject, root = SUBJECTS[name], Path(scratch, "project")
+            subject, root = (SUBJECTS | DRAWN)[name], Path(scratch, "project")
             cells = cells_of(subject.lay_out(arguments.clones, root))
             lines = sum(len(cell.splitlines()) for cell in cells)
             print(f"{name}, {lines} lines, at a load of {os.getloadavg()[0]:.1f}", flush=True)

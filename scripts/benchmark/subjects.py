@@ -50,6 +50,45 @@ SUBJECTS = {
         "2.15",
     ),
 }
+# Drawn at random, and never profiled. Draw others once one of these has guided a change.
+DRAWN = {
+    "NMF": Subject(
+        "xiangwang1223/neural_graph_collaborative_filtering",
+        "a718a4f2df7c3942ca0df6759926975762c61eed",
+        "NGCF/NMF.py",
+        "1.15",
+    ),
+    "back-prop": Subject(
+        "hunkim/DeepLearningZeroToAll",
+        "60c707e02af7bd950401faeadcc6c0e1b39b2978",
+        "lab-09-7-sigmoid_back_prop.py",
+        "1.15",
+    ),
+    "discogan": Subject(
+        "wiseodd/generative-models",
+        "b930d5fa9e2f69adfd4ea8ec759f38f6ce6da4c2",
+        "GAN/disco_gan/discogan_tensorflow.py",
+        "1.15",
+    ),
+    "ch17": Subject(
+        "rasbt/python-machine-learning-book-3rd-edition",
+        "bf62496f44a92a21d23250d5ed13d2d2e617e0e2",
+        "ch17/ch17_part1.py",
+        "2.3",
+    ),
+    "fundamentals": Subject(
+        "mrdbourke/tensorflow-deep-learning",
+        "bd065b806249f7b1155e5b1fabd130c5cfc9d184",
+        "00_tensorflow_fundamentals.ipynb",
+        "2.15",
+    ),
+    "retrain": Subject(
+        "golbin/TensorFlow-Tutorials",
+        "c8ac1e45ca27cccd228f316dd4f66afbc22f9016",
+        "11 - Inception/retrain.py",
+        "1.15",
+    ),
+}
 
 
 def cells_of(path: Path) -> list[str]:

@@ -11,7 +11,9 @@ from scripts.benchmark.client import Client, Message
 from scripts.benchmark.subjects import cells_of
 
 # A call of TensorFlow that fills its row.
-_CALL = re.compile(r" *(?:\w+ = |return )(?P<root>tf)(?!\.contrib)(?P<member>(?:\.\w+)+)\(.*\)$")
+_CALL = re.compile(
+    r" *(?:\w+ = |return )(?P<root>tf|keras|layers)(?!\.contrib)(?P<member>(?:\.\w+)+)\(.*\)$"
+)
 _SIZE = re.compile(r"(?<=[(\[ ])[1-9]\d*(?=[,)\]])")
 _PAUSE_SECONDS = 0.15
 KEYS_AT_A_PLACE = 4
