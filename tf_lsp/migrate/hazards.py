@@ -26,6 +26,8 @@ class Hazard(NamedTuple):
     pattern: str
     # It counts only in a project that has this too.
     beside: str = ""
+    # It does not count in a file that has this, and that reads no variable's name.
+    unless: str = ""
 
 
 class Sighting(NamedTuple):
@@ -110,10 +112,7 @@ SINCE_KERAS_2: Final = (
         r"Input\((?![^\n]*name)|input_shape|applications",
     ),
     Hazard("a copy from a config cannot be called", r"Sequential\.from_config\("),
-    Hazard(
-        "variables have other names",
-        r"""(?<!\]\[)["'][\w/]*(kernel|bias):0["']""",
-    ),
+    Hazard("variables have other names", r"""["'][\w/]*(kernel|bias):0["']""", unless="h5py"),
     Hazard("whole models are no longer written as HDF5", r"""["']model_weights["']""", "h5py"),
     Hazard(
         "a variable's name no longer holds that of its layer",
@@ -171,7 +170,7 @@ UNPORTED: Final = (
     ),
     Hazard(
         "optimizers have no `minimize`",
-        r"(?<!keras2_models)(?<!optimize)\.minimize\(",
+        r"(?m)^(?!.*\btrain\.\w+Optimizer\().*(?<!keras2_models)(?<!optimize)\.minimize\(",
         r"keras.*optimizers",
     ),
     Hazard("`hard_sigmoid` has another slope", r"""["']hard_sigmoid["']"""),
@@ -183,9 +182,11 @@ UNPORTED_SINCE_1X: Final = (
 
 
 def sightings(names: Names, hazards: tuple[Hazard, ...]) -> Iterator[Sighting]:
-    for cause, pattern, beside in hazards:
+    for cause, pattern, beside, unless in hazards:
         for draft, text in names.code.items() if names.mentions(beside) else ():
-            yield from (Sighting(cause, draft, it.start()) for it in re.finditer(pattern, text))
+            if not unless or unless not in text or re.search(r"\b(w|v|var|weight)\.name\b", text):
+                found = re.finditer(pattern, text)
+                yield from (Sighting(cause, draft, each.start()) for each in found)
 
 
 def doubts(route: Route, names: Names) -> Iterator[Sighting]:

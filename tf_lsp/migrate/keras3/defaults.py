@@ -30,6 +30,8 @@ from tf_lsp.names.bindings import FileBindings
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.tree import parent, walk
 
+# Keras 2 took the names of these layers for activations.
+_ACTIVATION_LAYERS: Final = ("LeakyReLU", "ReLU", "ELU", "Softmax")
 _HARD_SIGMOID: Final = "keras2_backend.hard_sigmoid"
 _GATED: Final = re.compile(r"keras\.layers\.(\w+\.)?(?P<name>LSTM|GRU|ConvLSTM\dD)(Cell)?$")
 _PHASES: Final = ("keras.backend.in_train_phase", "keras.backend.in_test_phase")
@@ -135,6 +137,10 @@ def _activations(route: Route, file: FileBindings) -> Iterator[list[nodes.Edit]]
                 yield respelled(route, file, arg.value, _HARD_SIGMOID)
     for param in walk(file.source):
         match param:
+            case nodes.Arg(keyword=nodes.Identifier(id=key), value=nodes.Constant(value=str(name))):
+                if key.endswith("activation") and name in _ACTIVATION_LAYERS:
+                    path = f"tensorflow.keras.layers.{name}"
+                    yield respelled(route, file, param.value, path, "()")
             case nodes.Param(default=nodes.Constant(value="hard_sigmoid") as default):
                 is_activation = param.name.id.endswith("activation")
                 yield respelled(route, file, default, _HARD_SIGMOID) if is_activation else []

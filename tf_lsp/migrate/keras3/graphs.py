@@ -22,7 +22,7 @@ from tf_lsp.migrate.keras3.calls import (
 from tf_lsp.migrate.keras3.own_optimizers import is_in_optimizer
 from tf_lsp.migrate.keras3.symbolic import INPUTS, SymbolicTensors
 from tf_lsp.migrate.names import Names
-from tf_lsp.migrate.receivers import MODEL
+from tf_lsp.migrate.receivers import LAYER, MODEL
 from tf_lsp.migrate.renaming import Changes, change
 from tf_lsp.migrate.route import Route, public_name
 from tf_lsp.names.bindings import FileBindings
@@ -34,12 +34,30 @@ _AT_NODE: Final = tuple(f"get_{end}put{x}_at" for end in ("in", "out") for x in 
 _OF_OPTIMIZERS: Final = ("get_updates", "get_gradients")
 _GRADIENTS: Final = ("tf.gradients", "keras.backend.gradients")
 _UPDATES: Final = re.compile(r"keras\.backend\.(update(_add|_sub)?|moving_average_update)")
+_SHAPES: Final = ("input_shape", "output_shape")
 _NO_EAGER: Final = "tf.disable_eager_execution"
 
 
 def port_graphs(route: Route, names: Names) -> Changes:
     for draft, file in names.files.items():
-        yield from ((draft, change(each)) for each in _edits(route, names, file))
+        edits = [*_edits(route, names, file), *_shapes(route, names, draft)]
+        yield from ((draft, change(each)) for each in edits)
+
+
+def _shapes(route: Route, names: Names, draft: Draft) -> Iterator[list[nodes.Edit]]:
+    """Any of a model's layers may be its input, or have several. The first may well be."""
+    file = names.files[draft]
+    for node in walk(file.source) if "put_shape" in file.source.text else ():
+        if not isinstance(node, nodes.Attribute) or node.attr.id not in _SHAPES or is_stored(node):
+            continue
+        layer, seen = node.value, names.receivers.traits(node.value)
+        is_open = isinstance(layer, nodes.Name) and len(seen) != 1 and node.attr.id == _SHAPES[0]
+        is_input = any("keras.layers.InputLayer" in each for each in seen)
+        is_first = not seen and layer.text.endswith("layers[0]")
+        if (is_open or is_input or is_first) and names.receivers.is_a(layer, LAYER):
+            more = ", lists_input=False" if route.leaves_1x and draft.had_keras_package else ""
+            path = f"keras2_graph.{node.attr.id}"
+            yield respelled(route, file, node, path, f"({layer.text}{more})")
 
 
 def _edits(route: Route, names: Names, file: FileBindings) -> Iterator[list[nodes.Edit]]:

@@ -138,16 +138,18 @@ def port_compile(route: Route, failing: Collection[Draft], names: Names) -> Chan
     is_everywhere = any(not calls[draft] for draft in failing)
     is_everywhere |= any(_has_lone_target(x) for x in names.files.values() if "{" in x.source.text)
     has_several_outputs = names.mentions(_SEVERAL_OUTPUTS)
+    reads_results = names.mentions(r"\.((train|test)_on_batch|evaluate)\(")
     trains_parts = names.mentions(r"\.train_on_batch\(") and names.mentions(_FREEZES)
     for draft, file in names.files.items():
         freezes = trains_parts and re.search(f"{_FREEZES}|train_on_batch", file.source.text)
         is_needed = is_everywhere or draft in failing or freezes or _shares_optimizer(calls[draft])
+        is_needed = is_needed or (reads_results and _drops_metrics(calls[draft]))
         for call in calls[draft]:
             own_metrics = (_own_functions(names, call, *each) for each in _METRIC_ARGUMENTS)
             needs_labels = any(own_metrics) or _reads_label_axis(
                 names, _own_functions(names, call, 1, "loss")
             )
-            is_spread = has_several_outputs and argument_of(call, 2, "metrics")
+            is_spread = has_several_outputs and (argument_of(call, 2, "metrics") or reads_results)
             if (
                 is_needed
                 or needs_labels
@@ -163,8 +165,9 @@ def port_compile(route: Route, failing: Collection[Draft], names: Names) -> Chan
 
 def _metrics_names(route: Route, file: FileBindings, node: nodes.Attribute) -> list[nodes.Edit]:
     is_ported = isinstance(around := parent(node), nodes.Call) and around.func is node
-    path, model = "keras2_models.metrics_names", f"({node.value.text})"
-    return [] if is_ported else respelled(route, file, node, path, model)
+    path = f"keras2_models.{'v1_' if route.leaves_1x else ''}metrics_names"
+    model = f"({node.value.text})"
+    return [] if is_ported or is_stored(node) else respelled(route, file, node, path, model)
 
 
 def _names_lone_loss(call: nodes.Call) -> bool:
@@ -184,6 +187,12 @@ def _has_lone_target(file: FileBindings) -> bool:
     targets += (given.value for call, _ in calls if (given := argument_of(call, 1, "y")))
     named = (written_as(x) for x in targets if isinstance(x, nodes.Name | nodes.Dict))
     return any(isinstance(each, nodes.Dict) and len(each.items) == 1 for each in named)
+
+
+def _drops_metrics(calls: list[nodes.Call]) -> bool:
+    """Keras 3 keeps those of an earlier `compile` where a later one names none."""
+    measured = {x.func.text for x in calls if argument_of(x, 2, "metrics")}
+    return any(x.func.text in measured and not argument_of(x, 2, "metrics") for x in calls)
 
 
 def _shares_optimizer(calls: list[nodes.Call]) -> bool:

@@ -58,6 +58,7 @@ _OWN_MEMBERS: Final = ("read_value", "initial_value", "sparse_read", "ref", "wat
 
 
 def port_variables(route: Route, names: Names) -> Changes:
+    freezes = names.mentions(r"\btrainable\s*=(?!=|\s*True)")
     for draft, file in names.files.items():
         for call, name in library_calls(file):
             is_filled = name in _FILLED and isinstance(bound_target(call), nodes.Attribute)
@@ -88,8 +89,11 @@ def port_variables(route: Route, names: Names) -> Changes:
             end = first.span.start + (first.text.index("=") + 1 if first.keyword else 0)
             prefix = "" if isinstance(first.value, nodes.Lambda) else "lambda: "
             edits.append(editing.edit(file.source, start, end, prefix))
-            if name == "keras.backend.variable" and "dtype" not in keywords:
-                edits += editing.add_argument(call, 'dtype="float32"')
+            added = ['dtype="float32"'] * (name != "tf.Variable" and "dtype" not in keywords)
+            # Keras 3 trains a variable that a frozen layer is given.
+            if freezes and "trainable" not in keywords and _method_around(call) == "build":
+                added.append("trainable=self.trainable")
+            edits += editing.add_argument(call, ", ".join(added)) if added else []
             yield draft, change(edits)
 
 
