@@ -41,6 +41,12 @@ LAYER = "class L(tf.keras.layers.Layer):\n    def build(self, s): self.add_weigh
             "model.compile('sgd', 'mse', ['mae'])\nmodel.compile('sgd', 'mse')\nmodel.evaluate(a)",
             "keras2_models.compile(model, 'sgd', 'mse')",
         ),
+        (NEW, "f(model.layers[0].input)", "keras2_models.input_of(model.layers[0])"),
+        (
+            NEW,
+            "class L:\n    def f(self, a, b): return b\nmodel.compile('sgd', L().f)",
+            "keras2_models.compile(model, 'sgd', L().f)",
+        ),
         (NEW, "f(model.input_names)", "f(keras2_graph.input_names(model))"),
         (NEW, "{'a': tf.nn.elu}[name](x)", "import keras2_ops"),
         (NEW, "def f(x, op): return op(x)\nf(f(x, tf.nn.elu), tf.abs)", "return op(x)"),

@@ -41,7 +41,7 @@ def test_what_belongs_to_another_object_stays(code):
         ("def f(o): o.lr, o.apply_gradients(g)", "o.learning_rate, "),
         ("def f(m): tf.keras.backend.get_value(m.optimizer.lr)", "learning_rate.numpy()"),
         (f"cursor = {FLOW}\ncursor.next()", "next(cursor)"),
-        ("def f(m): m.layers[0].output_shape", "m.layers[0].output.shape"),
+        ("def f(m): m.layers[0].output_shape", "keras2_graph.output_shape(m.layers[0])"),
         (CALLBACK + "seen['lr']", "seen['learning_rate']"),
         ("def f(m): m.predict_classes(x)", "v1_keras.predict_classes(m, x)"),
     ],

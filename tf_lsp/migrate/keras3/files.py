@@ -9,8 +9,15 @@ from typing import Final
 from tf_lsp.api import behaviours
 from tf_lsp.fixes import editing
 from tf_lsp.fixes.templates import call_of
+from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.drafts import Draft
-from tf_lsp.migrate.keras3.calls import as_function, keywords_of, method_calls, to_helper
+from tf_lsp.migrate.keras3.calls import (
+    argument_of,
+    as_function,
+    keywords_of,
+    method_calls,
+    to_helper,
+)
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.receivers import MODEL
 from tf_lsp.migrate.renaming import Changes, change
@@ -73,7 +80,10 @@ def _reads_otherwise(route: Route, call: nodes.Call, function: str) -> bool:
         unpacks = (arg for name, arg in keywords_of(call).items() if name in ("extract", "untar"))
         return any(arg.value.text != "False" for arg in unpacks)
     if function == "load_model":
-        return route.keeps_file_names or not path_ending(call).endswith(".keras")
+        objects = argument_of(call, 1, "custom_objects")
+        items = getattr(written_as(objects.value), "items", ()) if objects else ()
+        has_method = any(isinstance(getattr(x, "value", None), nodes.Attribute) for x in items)
+        return route.keeps_file_names or has_method or not path_ending(call).endswith(".keras")
     return function == "model_from_json"
 
 

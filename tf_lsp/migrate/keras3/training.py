@@ -10,6 +10,7 @@ from tf_lsp.api import behaviours
 from tf_lsp.check.diagnostics import Diagnostic
 from tf_lsp.fixes import editing
 from tf_lsp.fixes.places import function_around, is_stored
+from tf_lsp.fixes.templates import call_of
 from tf_lsp.fixes.variables import written_as
 from tf_lsp.inference.values.scopes import summary_of
 from tf_lsp.migrate.drafts import Draft
@@ -75,8 +76,13 @@ def _is_likely_model(names: Names, method: nodes.Attribute) -> bool:
 def _ends(route: Route, names: Names, file: FileBindings) -> Iterator[list[nodes.Edit]]:
     """A Sequential model has its `input` and `output` only once it has been called."""
     has_gradients = names.mentions(r"\bgradients\(|\bGradientTape\b")
-    for node in walk(file.source) if names.mentions(r"Sequential|\bload_model\(") else ():
-        if isinstance(node, nodes.Attribute) and node.attr.id in ("input", "output"):
+    has_sequential = names.mentions(r"Sequential|\bload_model\(")
+    for node in walk(file.source):
+        if not isinstance(node, nodes.Attribute) or node.attr.id not in ("input", "output"):
+            continue
+        if node.attr.id == "input" and _may_be_input_layer(names, node.value):
+            yield respelled(route, file, node, "keras2_models.input_of", f"({node.value.text})")
+        elif has_sequential:
             seen = names.receivers.traits(node.value)
             is_open = not seen and re.search(rf"(?i)({MODEL.hint})\w*$", node.value.text)
             if seen and all(_SEQUENTIAL in each for each in seen):
@@ -88,6 +94,12 @@ def _ends(route: Route, names: Names, file: FileBindings) -> Iterator[list[nodes
                 is_layer = names.receivers.may_be(node.value, LAYER)
                 if is_layer and not names.receivers.is_a(node.value, MODEL):
                     yield wrapped(route, file, node.value, "keras2_models.connected")
+
+
+def _may_be_input_layer(names: Names, layer: nodes.Node) -> bool:
+    if seen := names.receivers.traits(layer):
+        return any("keras.layers.InputLayer" in each for each in seen)
+    return bool(re.search(r"\.layers\[0\]$|\.get_layer\([^()]*(input|=0)[^()]*\)$", layer.text))
 
 
 def port_epochs(route: Route, names: Names) -> Changes:
@@ -149,6 +161,7 @@ def port_compile(route: Route, failing: Collection[Draft], names: Names) -> Chan
             needs_labels = any(own_metrics) or _reads_label_axis(
                 names, _own_functions(names, call, 1, "loss")
             )
+            needs_labels = needs_labels or _has_method_as_loss(names, call)
             is_spread = has_several_outputs and (argument_of(call, 2, "metrics") or reads_results)
             if (
                 is_needed
@@ -187,6 +200,16 @@ def _has_lone_target(file: FileBindings) -> bool:
     targets += (given.value for call, _ in calls if (given := argument_of(call, 1, "y")))
     named = (written_as(x) for x in targets if isinstance(x, nodes.Name | nodes.Dict))
     return any(isinstance(each, nodes.Dict) and len(each.items) == 1 for each in named)
+
+
+def _has_method_as_loss(names: Names, call: nodes.Call) -> bool:
+    """Or a `partial`. Keras 3 trains with those, and then cannot save the model."""
+    given = argument_of(call, 1, "loss")
+    parts = [x for each in walk(given.value) for x in walk(written_as(each))] if given else []
+    methods = (x for x in parts if isinstance(x, nodes.Attribute) and not call_of(x))
+    return any(called_name(each) == "partial" for each in parts) or any(
+        each.attr.id in names.receivers.defined for each in methods
+    )
 
 
 def _drops_metrics(calls: list[nodes.Call]) -> bool:
