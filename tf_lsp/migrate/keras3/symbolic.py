@@ -85,7 +85,9 @@ class SymbolicTensors:
 
         Each comes with whether that function computes a loss or metric.
         """
-        called = {called_name(node) for node in self._nodes if isinstance(node, nodes.Call)}
+        calls = (node for node in self._nodes if isinstance(node, nodes.Call))
+        # What only a loss calls, Keras calls too.
+        called = {called_name(each) for each in calls if not self._is_in_loss(each)}
         for node in self._nodes:
             if not isinstance(node, nodes.Name | nodes.Attribute):
                 continue
@@ -105,6 +107,13 @@ class SymbolicTensors:
             is_loss = len(params) == 2 and self._is_handed_on(function)
             if is_loss or isinstance(node, nodes.Name):
                 yield node, is_loss
+
+    def _is_in_loss(self, call: nodes.Call) -> bool:
+        function = next((x for x in ancestors(call) if isinstance(x, nodes.FunctionDef)), None)
+        params = [x.name.id for x in function.params if x.name.id != "self"] if function else []
+        if not function or len(params) != 2:
+            return False
+        return params[0] == "y_true" or function.name.id.endswith("loss")
 
     def _is_in_layers_method(self, function: nodes.Node) -> bool:
         """Of a layer that adds a loss, and so runs inside a model that is compiled."""
