@@ -221,3 +221,15 @@ def test_a_capped_cross_entropy_takes_the_tensors_of_a_model(tmp_path):
     )
     assert migrate(tmp_path, "1.15").returncode == 0
     assert run(tmp_path, "2.22").numbers == pytest.approx([2 * math.log(2)])
+
+
+@pytest.mark.tensorflow
+def test_samples_of_weight_0_stay_out_of_the_mean_of_keras_2_2(tmp_path):
+    (tmp_path / "main.py").write_text(
+        "import numpy as np\nfrom keras import Sequential, layers\n"
+        "model = Sequential([layers.Dense(1, input_dim=4, kernel_initializer='zeros')])\n"
+        "model.compile('sgd', 'mse')\nx, y = np.eye(4), np.arange(4.0)\n"
+        "print('result', model.evaluate(x, y, sample_weight=y > 2, verbose=0))\n"
+    )
+    assert migrate(tmp_path, "1.15").returncode == 0
+    assert run(tmp_path, "2.22").numbers == [3**2]

@@ -79,6 +79,7 @@ from tf_lsp.migrate.repairs import Repairs
 from tf_lsp.migrate.results import Leftover, Migration, Place, Remark, grouped, place_of, rows_of
 from tf_lsp.migrate.retreat import earlier_releases, first_losses
 from tf_lsp.migrate.route import Route, public_name
+from tf_lsp.migrate.sample_weights import keep_weighted_means
 from tf_lsp.migrate.slim import needs_mends
 from tf_lsp.migrate.training_flag import name_training_flags
 from tf_lsp.syntax.nodes import Source
@@ -289,6 +290,7 @@ class _Attempt:
         self._step(partial(graph_leniency.round_sizes, route))
         self._step(partial(graph_leniency.add_up_tensors, route))
         self._step(partial(old_interface.update_old_interface, route))
+        self._step(partial(keep_weighted_means, route))
         self._step(partial(defaults.keep_batch_dot, route))
         self._step(partial(defaults.keep_activity_penalties, route))
         self._step(partial(losses.update_identifiers, route))
