@@ -151,8 +151,19 @@ def test_weights_that_the_project_has_saved_keep_their_name(run):
 def test_an_archive_that_keras_3_cannot_load_keeps_keras_2(run):
     Path("a.py").write_text("import tensorflow as tf\ntf.keras.models.load_model('m.keras')\n")
     command = ("migrate", "--from=2.15", "--to=2.22", "--diff")
-    assert "Keras 3 does not load the SavedModels or `.keras` files" in run(*command).err
+    assert "Keras 3 does not load the `.keras` files" in run(*command).err
     Path("m.keras").touch()
+    assert "keeps Keras 2" in run(*command).err
+
+
+def test_a_stored_saved_model_keeps_keras_2_only_where_its_layers_are_used(run):
+    program = "import tensorflow as tf\nmodel = tf.keras.models.load_model('m')\nmodel.{}(x)\n"
+    command = ("migrate", "--from=2.15", "--to=2.22", "--diff")
+    Path("m").mkdir()
+    Path("m/saved_model.pb").touch()
+    Path("a.py").write_text(program.format("predict"))
+    assert "keras2_files.load_model('m')" in run(*command).out
+    Path("a.py").write_text(program.format("get_layer"))
     assert "keeps Keras 2" in run(*command).err
 
 

@@ -205,7 +205,9 @@ def keras3_hazards(
             route, names, files
         ),
         "a checkpoint cannot have a root": rooted_checkpoints(names),
-        "a model that is loaded without its class has no layers": opened_exports(route, names),
+        "a model that is loaded without its class has no layers": opened_exports(
+            route, names, files
+        ),
         "optimizers are written otherwise": unported_optimizers(names),
         "a variable cannot be a learning rate": unported_rates(route, names),
         "a `tf.Module` does not save its layers": modules_with_layers(names)

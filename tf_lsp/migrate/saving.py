@@ -180,19 +180,29 @@ def needs_exports(route: Route, names: Names) -> bool:
 
 
 def _loads_without_classes(route: Route, names: Names) -> Iterator[tuple[Draft, nodes.Call]]:
-    for draft, call, _ in _readers(names) if names.mentions(_OWN_CLASS) else ():
+    return _loads_of_folders(route, names) if names.mentions(_OWN_CLASS) else iter(())
+
+
+def _loads_of_folders(route: Route, names: Names) -> Iterator[tuple[Draft, nodes.Call]]:
+    for draft, call, _ in _readers(names):
         is_hdf5 = route.leaves_1x and draft.had_keras_package
         is_file = is_hdf5 or path_ending(call).endswith((*HDF5, _MODEL))
         if called_name(call) == "load_model" and not is_file:
             yield draft, call
 
 
-def opened_exports(route: Route, names: Names) -> Iterator[tuple[Draft, nodes.Node]]:
-    """Where the parts of a loaded model are used, and it may be of a class of the project."""
-    if not names.mentions(MODEL_CLASS):
-        return
-    loads = [x for x in _loads_without_classes(route, names) if not argument_of(x[1], 1, _OBJECTS)]
-    for draft, file in names.files.items():
+def opened_exports(
+    route: Route, names: Names, files: Callable[[], Iterable[str]]
+) -> Iterator[tuple[Draft, nodes.Node]]:
+    """Where the parts of a loaded model are used, and the helper may have only its graph."""
+    loads = []
+    has_classes = names.mentions(MODEL_CLASS)
+    if has_classes or not names.mentions(r"def get_config\("):
+        found = _loads_without_classes(route, names)
+        loads += [(draft, call) for draft, call in found if not argument_of(call, 1, _OBJECTS)]
+    if any(each.endswith("saved_model.pb") for each in files()):
+        loads += _loads_of_folders(route, names)
+    for draft, file in names.files.items() if has_classes else ():
         loads += ((draft, x) for x, name in library_calls(file) if name == "tf.saved_model.load")
     for draft, call in loads:
         target = bound_target(call)
