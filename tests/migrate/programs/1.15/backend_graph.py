@@ -42,3 +42,17 @@ loss = partial(penalty, samples=doubled)
 loss.__name__ = "penalty"
 critic.compile(keras.optimizers.SGD(lr=0.01), loss)
 print("result", *(critic.train_on_batch(rows, rows[:, :1]) for _ in range(2)))
+
+
+class Weighted:
+    def __init__(self):
+        self.factor = 2.0
+
+    def loss(self, labels, scores):
+        self.factor = K.constant(self.factor)
+        return self.factor * K.abs(labels - scores)
+
+
+model.compile(keras.optimizers.SGD(lr=0.01), Weighted().loss)
+print("result", model.train_on_batch(rows, rows[:, :1]), model.test_on_batch(rows, rows[:, :1]))
+model.save("model.h5")

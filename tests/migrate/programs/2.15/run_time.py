@@ -31,17 +31,3 @@ def run(is_training):
 model.compile("sgd", settings["loss"])
 print("result", *model.fit(batches(), steps_per_epoch=4, epochs=2, verbose=0).history["loss"])
 print("result", float(run(False)), float(run(True)))
-
-
-class Weighted:
-    def __init__(self):
-        self.factor = 2.0
-
-    def loss(self, labels, scores):
-        self.factor = tf.identity(self.factor)
-        return self.factor * tf.abs(labels - scores)
-
-
-model.compile("sgd", Weighted().loss)
-print("result", model.train_on_batch(np.ones((2, 1, 2)), np.ones((2, 1, 1))))
-model.save("model.h5")
