@@ -296,8 +296,8 @@ class Checker:
         return suppression_edit(self.source(key), diagnostic.span, diagnostic.rule)
 
     def _answer(self, key: str, question: Question) -> object:
-        path, detail = Path(question.path), question.detail
-        match question.topic:
+        topic, path, detail = question
+        match topic:
             case Topic.PREMISES:
                 buffer, project = self._documents[key].buffer, self.project(key)
                 switches = self._search.switches(buffer, project)
@@ -305,13 +305,13 @@ class Checker:
             case Topic.LOCATION:
                 return self._modules.locate_spelled(path, detail)
             case Topic.TEXT:
-                return self._modules.saved_text(path)
+                return self._modules.saved_text(Path(path))
             case Topic.IMPORTERS:
-                return self._search.importers(path, self.workspace.last_project(Path(detail)))
+                return self._search.importers(Path(path), self.workspace.last_project(Path(detail)))
             case Topic.REACH:
                 return self._surveyor.reaches_tensorflow(self._documents[key].buffer)
             case Topic.PLACES:
-                return self.data_files.find(path, detail)
+                return self.data_files.find(Path(path), detail)
             case Topic.STAMP:
                 return stamp(path)
 

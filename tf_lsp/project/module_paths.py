@@ -29,16 +29,25 @@ class ModulePaths:
         self._unsaved: set[str] = set()
         self._names_in_round: dict[str, frozenset[str]] = {}
         self._roots_in_round: dict[str, list[str]] = {}
+        self._found_in_round: dict[tuple[str, ImportedName], Path | None] = {}
 
     def begin_round(self) -> None:
-        self._unsaved = set(map(str, self._open_files))
-        self._names_in_round.clear()
-        self._roots_in_round.clear()
+        """A short run over saved files is all one round."""
+        if self._workspace.notices_changes:
+            self._unsaved = set(map(str, self._open_files))
+            self._names_in_round.clear()
+            self._roots_in_round.clear()
+            self._found_in_round.clear()
 
-    def locate(self, importer: Path | None, name: ImportedName) -> Path | None:
-        """A module's file, or a namespace package's folder."""
+    def locate(self, importer_folder: str, name: ImportedName) -> Path | None:
+        """A module's file, or a namespace package's folder. A buffer with no path is in ""."""
+        key = importer_folder or str(self._workspace.home), name
+        if key not in self._found_in_round:
+            self._found_in_round[key] = self._locate(*key)
+        return self._found_in_round[key]
+
+    def _locate(self, folder: str, name: ImportedName) -> Path | None:
         parts = name.dotted_name.split(".") if name.dotted_name else []
-        folder = os.path.dirname(importer) if importer else str(self._workspace.home)
         if name.level:
             for _ in range(name.level - 1):
                 if folder == (folder := os.path.dirname(folder)):

@@ -85,16 +85,16 @@ class Modules:
 
     def locate(self, importer: Path | None, name: ImportedName) -> Path | None:
         """A module's file, or a namespace package's folder."""
-        found = self._paths.locate(importer, name)
-        spelling = "." * name.level + name.dotted_name
-        self.transcript.note(found, Topic.LOCATION, os.path.dirname(importer or ""), spelling)
+        folder = os.path.dirname(importer or "")
+        found = self._paths.locate(folder, name)
+        self.transcript.note(found, Topic.LOCATION, folder, "." * name.level + name.dotted_name)
         return found
 
-    def locate_spelled(self, folder: Path, spelling: str) -> Path | None:
+    def locate_spelled(self, folder: str, spelling: str) -> Path | None:
         """As `locate`, for an import such as `..a.b` in any file of `folder`."""
         dotted_name = spelling.lstrip(".")
         name = ImportedName(dotted_name, len(spelling) - len(dotted_name))
-        return self.locate(folder / "__init__.py", name)
+        return self._paths.locate(folder, name)
 
     def saved_text(self, path: Path) -> str | None:
         return self._file(path).text
