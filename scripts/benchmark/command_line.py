@@ -113,8 +113,9 @@ def package_round(name: str, with_peers: bool) -> dict[str, float]:
 
 
 def package_goals(name: str, with_peers: bool, count: int) -> Iterator[Goal]:
-    rounds = [package_round(name, with_peers) for _ in range(count)]
-    seconds = {key: median(each[key] for each in rounds) for key in rounds[0]}
+    # The peers take long enough to be steady, so they run once.
+    rounds = [package_round(name, with_peers and not number) for number in range(count)]
+    seconds = {key: median(each[key] for each in rounds if key in each) for key in rounds[0]}
     print(f"{name}:", ", ".join(f"{key} {s:.2f} s" for key, s in seconds.items()), flush=True)
     if with_peers:
         faster = min(seconds["pyright"], seconds["pylint -E"])
@@ -140,7 +141,7 @@ def growth_goals(unit: str) -> Iterator[Goal]:
 def main() -> int:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("--no-peers", action="store_true", help="time only tf-lsp")
-    parser.add_argument("--rounds", type=int, default=1, help="take the median of so many")
+    parser.add_argument("--rounds", type=int, default=3, help="take the median of so many")
     arguments = parser.parse_args()
     write_bytecode()
     goals: list[Goal] = []

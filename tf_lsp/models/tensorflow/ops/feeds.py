@@ -36,11 +36,13 @@ from tf_lsp.models.tensorflow.ops.call import REPLAYABLE, OpCall, OpModel
 from tf_lsp.models.tensorflow.ops.contents import flattened
 from tf_lsp.models.tensorflow.ops.control_flow import Passage, passages_of
 from tf_lsp.models.tensorflow.ops.kernel_checks import KERNEL_CHECKS
+from tf_lsp.models.tensorflow.v1.graph.assignment import ASSIGNMENTS, check_assignment
 from tf_lsp.models.tensorflow.v1.graph.dependencies import dependencies
 from tf_lsp.models.tensorflow.v1.graph.facts import SessionRun
 
 # Each tensor of the graph that is better known in this run, and what is known of it.
 Refinements = dict[Value, Tensor]
+_CHECKS: Final = KERNEL_CHECKS | dict.fromkeys(ASSIGNMENTS, check_assignment)
 _KEEPING_THE_BATCH: Final = tuple(
     f"{home}.layers.{name}"
     for home in ("tf", "keras")
@@ -319,10 +321,10 @@ def _pass_batch_through_layer(operation: Operation, refined: Refinements) -> Non
 
 def _check_kernel(operation: Operation, refined: Refinements, replay: Replay) -> None:
     call = operation.call
-    for name in KERNEL_CHECKS.keys() & call.names:
+    for name in _CHECKS.keys() & call.names:
         if isinstance(call, Invocation):
             with suppress(Unmodelled):
-                KERNEL_CHECKS[name](_with_refined_inputs(call, refined, replay))
+                _CHECKS[name](_with_refined_inputs(call, refined, replay))
 
 
 def _with_refined_inputs(original: Invocation, refined: Refinements, replay: Replay) -> OpCall:

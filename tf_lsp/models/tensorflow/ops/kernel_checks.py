@@ -11,7 +11,6 @@ from tf_lsp.inference.shapes.partial import Batch
 from tf_lsp.models.arrays.conflicts import UnfitArgument
 from tf_lsp.models.arrays.operands import Operand
 from tf_lsp.models.tensorflow.ops.call import OpCall
-from tf_lsp.models.tensorflow.v1.graph.assignment import ASSIGNMENTS, check_assignment
 
 
 def require_one_value(call: OpCall, x: Operand) -> None:
@@ -37,5 +36,4 @@ KERNEL_CHECKS: Final[dict[str, Callable[[OpCall], None]]] = {
     "tf.summary.scalar": _scalar_summary,
     "tf.summary.image": _image_summary,
     "tf.transpose": partial(require_distinct_axes, name="perm"),
-    **dict.fromkeys(ASSIGNMENTS, check_assignment),
 }
