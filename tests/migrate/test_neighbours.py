@@ -114,6 +114,7 @@ def test_a_guard_that_stops_the_program_is_listed(guard, stops):
     ("code", "wanted"),
     [
         ("sgd = keras.optimizers.SGD(schedule)\nsgd.lr(3)", "sgd._learning_rate(3)"),
+        ("sgd = keras.optimizers.SGD()\nhasattr(sgd, 'lr')", "hasattr(sgd, 'learning_rate')"),
         ("keras.Sequential()._make_train_function()", ".make_train_function()"),
     ],
 )

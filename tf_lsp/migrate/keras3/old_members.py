@@ -13,6 +13,7 @@ from tf_lsp.migrate.renaming import Changes, change
 from tf_lsp.migrate.route import Route
 from tf_lsp.names.bindings import FileBindings
 from tf_lsp.syntax import nodes
+from tf_lsp.syntax.tree import walk
 
 
 def port_members(names: Names) -> Changes:
@@ -24,6 +25,12 @@ def _edits(names: Names, file: FileBindings) -> Iterator[list[nodes.Edit]]:
     for _, method in method_calls(file, "_make_train_function", "_make_test_function"):
         if method.attr.id not in names.receivers.defined:
             yield [editing.replace(method.attr, method.attr.id[1:])]
+    for node in walk(file.source) if "attr(" in file.source.text else ():
+        match node:
+            case nodes.Call(func=nodes.Name(id="hasattr" | "getattr"), args=[owner, name, *_]):
+                is_rate = getattr(name.value, "value", None) == "lr"
+                if is_rate and names.receivers.may_be(owner.value, OPTIMIZER):
+                    yield [editing.replace(name, name.text.replace("lr", "learning_rate"))]
     # The public name now gives the present rate, and no longer the schedule.
     for call, method in method_calls(file, "learning_rate", "lr"):
         if len(call.args) == 1 and names.receivers.may_be(method.value, OPTIMIZER):
