@@ -190,7 +190,7 @@ def test_a_saved_model_of_keras_2_loads_with_its_layers_or_else_as_a_graph(tmp_p
     )
     resume = (
         "plain, own = tf.keras.models.load_model('plain'), tf.keras.models.load_model('own')\n"
-        "print('result', len(plain.layers), plain.test_on_batch(x, x))\n"
+        "print('result', len(getattr(plain, 'layers')), plain.test_on_batch(x, x))\n"
         "print('result', *(own.train_on_batch(x, x) for _ in range(2)))\n"
     )
     (tmp_path / "main.py").write_text(start + store + resume)

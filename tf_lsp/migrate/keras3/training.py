@@ -97,8 +97,8 @@ def _ends(route: Route, names: Names, file: FileBindings) -> Iterator[list[nodes
 
 
 def _may_be_input_layer(names: Names, layer: nodes.Node) -> bool:
-    if seen := names.receivers.traits(layer):
-        return any("keras.layers.InputLayer" in each for each in seen)
+    if any("keras.layers.InputLayer" in each for each in names.receivers.traits(layer)):
+        return True
     return bool(re.search(r"\.layers\[0\]$|\.get_layer\([^()]*(input|=0)[^()]*\)$", layer.text))
 
 
