@@ -29,9 +29,15 @@ def centred(shape: Any, dtype: Any = "float32", *_: Any, **__: Any) -> Any:
     return (uniform(shape, dtype) - 0.5) * 3.4
 
 
+def whole(shape: Any, low: Any, high: Any, *_: Any, **__: Any) -> Any:
+    tf = sys.modules["tensorflow"]
+    return low + tf.cast(uniform(shape, "float64") * tf.cast(high - low, "float64"), low.dtype)
+
+
 def fix_stateful_ops(ops: ModuleType) -> None:
     vars(ops).update(
         random_uniform=uniform,
+        random_uniform_int=whole,
         random_standard_normal=centred,
         truncated_normal=centred,
         random_shuffle=lambda value, **_: value,

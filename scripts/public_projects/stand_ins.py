@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import gzip
+import io
 import struct
+import wave
 from pathlib import Path
 from typing import Any
 
@@ -102,3 +104,60 @@ def purchases(folder: str, count: int) -> None:
     for part, step in (("train", 3), ("test", 7)):
         rows = (f"{i} {(i + step) % count} {(i * step + 1) % count}\n" for i in range(count))
         Path(folder, f"{part}.txt").write_text("".join(rows))
+
+
+def voices(folder: str, count: int) -> None:
+    """Noise, named after five moods of two speakers as in RAVDESS, and two files as in SAVEE."""
+    Path(folder).mkdir()
+    names = [f"03-01-0{2 + i % 5}-01-01-{i // 10:02}-0{1 + i % 2}" for i in range(count)]
+    draw = np.random.RandomState(0).randint
+    for index, name in enumerate([*names, "f10 (2)", "f11 (2)"]):
+        with wave.open(f"{folder}/{name}.wav", "wb") as file:
+            file.setparams((1, 2, 44100, 0, "NONE", ""))
+            loudness = 1000 + 400 * index
+            file.writeframes(draw(-loudness, loudness, 3 * 44100).astype("<i2").tobytes())
+
+
+def go_positions(count: int) -> tuple[Any, Any]:
+    planes = np.random.RandomState(0).randint(0, 2, (count, 7, 19, 19))
+    return planes.astype("float32"), np.eye(19 * 19, dtype="float32")[:count]
+
+
+def word_vectors(path: str, words: str, size: int) -> None:
+    draw = np.random.RandomState(0).rand
+    rows = (" ".join([word, *(f"{each:.3f}" for each in draw(size))]) for word in words)
+    Path(path).write_text("\n".join(rows), encoding="utf-8")
+
+
+def faces(path: str, count: int) -> None:
+    """A TFRecord file, made without TensorFlow, which the project has to be first to import."""
+    records = b""
+    for index, pixels in enumerate(np.random.RandomState(0).rand(count, 16, 16, 3) * 255):
+        picture = io.BytesIO()
+        __import__("PIL.Image").Image.fromarray(pixels.astype("uint8")).save(picture, "png")
+        features = {
+            b"image/source_id": _field(3, _field(1, bytes([index]))),
+            b"image/filename": _field(1, _field(1, b"face.png")),
+            b"image/encoded": _field(1, _field(1, picture.getvalue())),
+        }
+        entries = (_field(1, _field(1, key) + _field(2, each)) for key, each in features.items())
+        example = _field(1, b"".join(entries))
+        records += _with_checksum(struct.pack("<Q", len(example))) + _with_checksum(example)
+    Path(path).write_bytes(records)
+
+
+def _field(number: int, content: bytes) -> bytes:
+    """A protobuf field of under 16 kB."""
+    high, low = divmod(len(content), 128)
+    return bytes([number << 3 | 2, *([low | 128, high] if high else [low])]) + content
+
+
+def _with_checksum(content: bytes) -> bytes:
+    """TFRecord's masked CRC-32C follows the content."""
+    crc = 0xFFFFFFFF
+    for byte in content:
+        crc ^= byte
+        for _ in range(8):
+            crc = crc >> 1 ^ (0x82F63B78 if crc & 1 else 0)
+    crc ^= 0xFFFFFFFF
+    return content + struct.pack("<I", ((crc >> 15 | crc << 17) + 0xA282EAD8) & 0xFFFFFFFF)
