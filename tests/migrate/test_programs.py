@@ -145,7 +145,7 @@ def test_batches_that_are_lists_still_feed_a_model_in_a_graph(tmp_path):
     (tmp_path / "main.py").write_text(
         "import numpy as np\nimport keras\nfrom keras import backend as K\n"
         "model = keras.Sequential([keras.layers.ReLU(input_shape=(1,))])\n"
-        "model.compile('sgd', 'mse')\nK.get_session()\n"
+        "model.compile('sgd', 'mse')\nK.get_session().run(K.constant(1))\n"
         "def batches():\n    while True:\n        batch = [np.ones((2, 1))]\n"
         "        batch.append(np.full((2, 1), 4.0))\n        yield batch\n"
         "class Rows(keras.utils.Sequence):\n    def __len__(self): return 1\n"
