@@ -216,3 +216,15 @@ def test_a_session_for_the_gpu_settings_does_not_hold_eager_code_on_keras_2():
     assert "set_session" not in text
     assert "\ntf.compat.v1.Session(config=settings)\n" in text
     assert (migration.packages, migration.leftovers) == ([], [])
+
+
+def test_einops_gets_what_a_weight_holds_and_a_models_tensor_through_a_layer():
+    body = (
+        "from einops import rearrange, repeat\nclass Token(tf.keras.layers.Layer):\n"
+        "    def build(self, shape):\n        self.token = self.add_weight(shape=(1, 4))\n"
+        "    def call(self, x):\n        return repeat(self.token, '1 d -> b d', b=2) + x\n"
+        "x = tf.keras.Input((2, 2))\nflat = rearrange(x, 'b h w -> b (h w)')\n"
+    )
+    _, text = ported(TF + body, "2.15")
+    assert "repeat(keras2_models.watchable(self.token), " in text
+    assert "keras2_layers.as_layer(rearrange)(x, " in text

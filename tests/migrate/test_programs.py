@@ -17,7 +17,7 @@ SAMPLE = [
     *("2.15/ops_in_models.py", "2.15/variables_in_layers.py"),
     *("1.15/keras_batch_logs.py", "2.15/lenient_calls.py"),
     *("1.15/keras_beside_ops.py", "2.15/adversarial.py", "2.15/named_files.py"),
-    "1.15/backend_graph.py",
+    *("1.15/backend_graph.py", "2.15/rate_as_tensor.py"),
     *("1.15/transposed_batch.py", "1.15/loss_in_parts.py", "2.15/dropout_in_call.py"),
     # Slow, so left to TF_LSP_RELEASES=all.
     *(SLOW if RELEASES == ["all"] else []),
@@ -233,3 +233,19 @@ def test_samples_of_weight_0_stay_out_of_the_mean_of_keras_2_2(tmp_path):
     )
     assert migrate(tmp_path, "1.15").returncode == 0
     assert run(tmp_path, "2.22").numbers == [3**2]
+
+
+@pytest.mark.tensorflow
+def test_the_keras_package_trains_with_the_channels_first_on_a_cpu(tmp_path):
+    program = (
+        "import numpy as np\nimport keras\nfrom keras import backend as K, layers\n"
+        "K.set_image_data_format('channels_first')\nK.get_session().run(K.constant(1))\n"
+        "conv = layers.Conv2D(2, 2, kernel_initializer='ones', input_shape=(3, 5, 3))\n"
+        "model = keras.Sequential([conv, layers.MaxPooling2D()])\nmodel.compile('sgd', 'mae')\n"
+        "x = np.arange(45.0).reshape(1, 3, 5, 3)\nprint('result', *model.predict(x).ravel())\n"
+        "print('result', model.train_on_batch(x, np.zeros((1, 2, 2, 1))))\n"
+    )
+    (tmp_path / "main.py").write_text(program)
+    assert "tf_keras" in migrate(tmp_path, "1.15").stdout
+    # The largest window of each pair of rows, summed over the three channels.
+    assert run(tmp_path, "2.22+tf_keras", warm=False).numbers == [252, 324, 252, 324, 288]

@@ -177,6 +177,7 @@ class Attempt:
         # These come after the last check, which would not see through their helpers.
         self._step(partial(graph_leniency.keep_batch_sizes, route))
         self._step(partial(graph_keras.keep_leniency, route))
+        self._step(partial(graph_keras.keep_channels_first, route))
         graph_keras.list_gone_members(route, self.names())
         self._step(partial(old_interface.keep_moving_averages, route))
         self._step(partial(old_meanings.keep_meanings, route))

@@ -45,6 +45,10 @@ _NEEDS_NUMBERS: Final = re.compile(
 _HIDES_SIZES: Final = re.compile(r"\.(shape|py_func|map_fn|scan|while_loop|rnn|boolean_mask)\(")
 _MAKES_VARIABLES: Final = re.compile(r"[vV]ariable\(|\.(zeros|ones|eye)\(|\b[A-Z]\w+\(.*\)\(")
 _FIRST_LAYER: Final = re.compile(r"\.(layers\[0\]|get_layer\(index *= *0\))$")
+_CHANNELS_FIRST: Final = r"""['"]channels_first['"]|ordering\W+th['"]"""
+_NEEDS_CHANNELS_LAST: Final = re.compile(
+    r"keras\.layers\.(Conv(olution)?\dD|(SeparableConv(olution)?|(Max|Avg|Average)Pool(ing)?)2D)"
+)
 _HDF5: Final = (".h5", ".hdf5", ".keras")
 _GONE: Final = ("_uses_learning_phase", "initial_decay", "metrics_tensors")
 
@@ -122,6 +126,20 @@ def keep_leniency(route: Route, names: Names) -> Changes:
             if isinstance(node, nodes.Attribute) and _FIRST_LAYER.search(node.value.text):
                 edits.append(_first_shape(route, file, node))
         yield from ((draft, change(each)) for each in edits)
+
+
+def keep_channels_first(route: Route, names: Names) -> Changes:
+    """The package transposed them on a CPU, whose kernels take the channels only last."""
+    if not (route.legacy_keras and route.leaves_1x and names.mentions(_CHANNELS_FIRST)):
+        return
+    is_default = names.mentions(r"set_image_(data_format|dim_ordering)\(")
+    for draft, file in names.files.items():
+        for call, name in library_calls(file) if draft.had_keras_package else ():
+            given = keywords_of(call).get("data_format")
+            is_open = is_default or any(arg.star == "**" for arg in call.args)
+            may_be_first = "last" not in given.value.text if given else is_open
+            if may_be_first and _NEEDS_CHANNELS_LAST.fullmatch(name):
+                yield draft, change(wrapped(route, file, call.func, f"{_HELPER}.on_any_device"))
 
 
 def _code(node: nodes.Node) -> str:

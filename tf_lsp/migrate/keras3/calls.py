@@ -20,6 +20,8 @@ from tf_lsp.syntax import nodes
 from tf_lsp.syntax.tree import walk
 
 _KNOWN_ROOTS: Final = frozenset({*LIBRARIES, *HELPERS})
+# These tell the framework by a tensor's class, and know neither the tensors nor weights of Keras 3.
+EINOPS: Final = tuple(f"einops.{name}" for name in ("rearrange", "repeat", "reduce", "einsum"))
 
 
 def respelled(

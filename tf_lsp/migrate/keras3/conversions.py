@@ -23,6 +23,7 @@ from tf_lsp.syntax.tree import walk
 
 _WITH_WIDTH: Final = re.compile(r"keras\.layers\.(?:(Dense)|(Separable)?Conv\w*\dD(Transpose)?)")
 _LIKE_A_SHAPE: Final = re.compile(r"(?i)(shape|shapes\[.*|:\]|,\))$")
+_OTHER_NUMBERS: Final = ("int", "tf.Tensor", "np.ndarray")
 _OF_TENSOR_SHAPE: Final = (
     *("rank", "ndims", "dims", "num_elements", "concatenate", "is_fully_defined", "merge_with"),
     *("is_compatible_with", "with_rank", "with_rank_at_least", "assert_has_rank"),
@@ -52,6 +53,17 @@ def _arguments(
             rate = argument_of(call, 0, "learning_rate") or argument_of(call, 0, "lr")
             if rate and rate.value.text.isdigit():
                 yield [editing.insert_after(rate.value, ".0")]
+            elif rate and _is_other_number(names, rate.value):
+                yield editing.wrap(rate.value, "float(", ")")
+
+
+def _is_other_number(names: Names, rate: nodes.Node) -> bool:
+    """Keras 3 takes only Python's own float. A variable is left to `taking_old_settings`."""
+    if called_name(rate) == "float":
+        return False
+    if seen := names.receivers.traits(rate):
+        return all("tf.Variable" not in x and not x.isdisjoint(_OTHER_NUMBERS) for x in seen)
+    return called_name(written_as(rate)) in ("constant", "convert_to_tensor", "float32")
 
 
 def _may_be_number(names: Names, shape: nodes.Node) -> bool:

@@ -16,6 +16,7 @@ from tf_lsp.fixes.places import function_around
 from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.drafts import Draft
 from tf_lsp.migrate.keras3.calls import (
+    EINOPS,
     as_function,
     keywords_of,
     library_calls,
@@ -267,4 +268,5 @@ class _FilePort:
 def is_op(name: str) -> bool:
     last = name.rpartition(".")[2]
     is_function = last[0].islower() and last not in DESCRIBERS
-    return is_function and is_within(name, "tf", "keras.backend") and not is_within(name, *_NO_OPS)
+    is_of_tensors = is_within(name, "tf", "keras.backend", *EINOPS)
+    return is_function and is_of_tensors and not is_within(name, *_NO_OPS)

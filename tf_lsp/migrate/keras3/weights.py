@@ -11,6 +11,7 @@ from tf_lsp.fixes.places import bound_target, function_around
 from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.drafts import Draft
 from tf_lsp.migrate.keras3.calls import (
+    EINOPS,
     keywords_of,
     library_calls,
     method_calls,
@@ -103,6 +104,9 @@ def hand_values_to_backend(route: Route, names: Names) -> Changes:
         stores = (x for x in walk_statements(file.source.body) if isinstance(x, nodes.Assign))
         own = {x.targets[0].text for x in stores if re.search(r"add_weight\(|variable\(", x.text)}
         for call, name in library_calls(file):
+            for arg in positional_of(call) if name in EINOPS else ():
+                if arg.value.text in own or _WEIGHT.search(written_as(arg.value).text):
+                    yield draft, change(wrapped(route, file, arg.value, "keras2_models.watchable"))
             if name not in (*_NEED_TENSORS, *_READERS) or not call.args or call.args[0].star:
                 continue
             given = call.args[0].value
