@@ -18,7 +18,8 @@ from pathlib import Path
 
 from tf_lsp.api.release import Version
 from tf_lsp.check.checker import Checker
-from tf_lsp.ide.hints import HintKinds, hints
+from tf_lsp.ide.hint_kinds import HintKinds
+from tf_lsp.ide.hints import hints
 from tf_lsp.ide.readings import dims_in, targets_of
 from tf_lsp.ide.view import View
 from tf_lsp.inference.shapes.symbolic import is_lost

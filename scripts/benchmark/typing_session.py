@@ -39,6 +39,8 @@ class Typist:
             for cell, rows in enumerate(self._cells)
             for row, text in enumerate(rows)
             if _CALL.match(text) and text.count("(") == text.count(")")
+            # Not in a docstring, where no server would see the key.
+            if "".join(rows[:row]).count('"""') % 2 == 0
         ]
 
     def open(self) -> float:

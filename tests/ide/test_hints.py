@@ -1,7 +1,8 @@
 import textwrap
 
 from tests.ide.views import TF, view_of
-from tf_lsp.ide.hints import HintKinds, hints
+from tf_lsp.ide.hint_kinds import HintKinds
+from tf_lsp.ide.hints import hints
 from tf_lsp.syntax.edits import apply_edits
 from tf_lsp.syntax.nodes import Edit, Span
 

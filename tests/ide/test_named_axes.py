@@ -6,7 +6,8 @@ from tests.ide.test_hints import check
 from tests.ide.views import TF, view_of
 from tf_lsp.api.release import Version
 from tf_lsp.check.checker import Checker
-from tf_lsp.ide.hints import HintKinds, hints
+from tf_lsp.ide.hint_kinds import HintKinds
+from tf_lsp.ide.hints import hints
 from tf_lsp.ide.hover import hover
 from tf_lsp.ide.markup import render
 from tf_lsp.ide.view import View

@@ -7,7 +7,8 @@ import pytest
 
 from tests.ide.views import TF, view_of
 from tests.support.real import run_real
-from tf_lsp.ide.hints import HintKinds, hints
+from tf_lsp.ide.hint_kinds import HintKinds
+from tf_lsp.ide.hints import hints
 from tf_lsp.ide.hover import hover
 from tf_lsp.ide.markup import render
 from tf_lsp.syntax.edits import apply_edits

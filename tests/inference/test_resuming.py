@@ -18,7 +18,8 @@ from tests.inference.test_reuse import results
 from tests.test_meaning import sampled
 from tf_lsp.api.release import Release, Version
 from tf_lsp.check.checker import Checker
-from tf_lsp.ide.hints import HintKinds, hints
+from tf_lsp.ide.hint_kinds import HintKinds
+from tf_lsp.ide.hints import hints
 from tf_lsp.ide.view import View
 from tf_lsp.inference import journal
 from tf_lsp.inference.analyser import Analyser, Cancelled

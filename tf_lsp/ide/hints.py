@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from tf_lsp.ide.hint_kinds import HintKinds
 from tf_lsp.ide.labels import LINE_BUDGET, fitted, is_telling, label
 from tf_lsp.ide.markup import shortened
 from tf_lsp.ide.readings import Shapes, Shown, targets_of
@@ -18,11 +19,6 @@ from tf_lsp.inference.values.objects import BoundMethod, External, Function, Lib
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.nodes import Span
 from tf_lsp.syntax.tree import children, walk, walk_statements
-
-
-class HintKinds(NamedTuple):
-    shapes: bool = True
-    session_run: bool = True
 
 
 class Hint(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from tf_lsp.api.index import Api, load_api
 from tf_lsp.check.checker import Checker
@@ -13,7 +13,6 @@ from tf_lsp.check.diagnostics import Diagnostic
 from tf_lsp.check.fixing import Fixed, edited
 from tf_lsp.check.report import Report
 from tf_lsp.ide.installed.lookup import Question
-from tf_lsp.ide.readings import Shapes
 from tf_lsp.ide.recalling import Recall
 from tf_lsp.inference.values.base import UNKNOWN, Value
 from tf_lsp.names.bindings import FileBindings
@@ -22,6 +21,9 @@ from tf_lsp.project.buffers import Content
 from tf_lsp.project.target import Target
 from tf_lsp.syntax.nodes import Edit, Expr, Node, Source, Span
 from tf_lsp.syntax.tree import path_to
+
+if TYPE_CHECKING:
+    from tf_lsp.ide.readings import Shapes
 
 # Entered around each use of the engine. It gives the test of whether to give up.
 Guard: TypeAlias = Callable[[], AbstractContextManager[Callable[[], bool] | None]]
@@ -118,6 +120,8 @@ class View:
     @contextmanager
     def shapes(self) -> Iterator[Shapes]:
         """Shapes with named axes. They are worked out as they are asked for, inside the block."""
+        from tf_lsp.ide.readings import Shapes  # the first diagnostics need no sketch
+
         with self._guard() as self._cancelled:
             if self._shapes is None:
                 self._shapes = Shapes(self.checker.sketch(self.key, self._is_cancelled))

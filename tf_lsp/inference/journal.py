@@ -32,10 +32,14 @@ class Accesses:
 
     def absorb(self, inner: Accesses) -> None:
         if start := self.start:
-            self.reads.update([each for each in inner.reads.items() if each[1][1] < start])
+            reads = self.reads
+            for cell, found in inner.reads.items():
+                if found[1] < start:
+                    reads[cell] = found
             if observed := inner.observations:
                 self.observations.update([x for x in observed.items() if x[1][1] < start])
-            self.changes.update(inner.changes)
+            if inner.changes:
+                self.changes.update(inner.changes)
 
 
 class History:

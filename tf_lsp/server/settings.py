@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from tf_lsp.ide.hints import HintKinds
+from tf_lsp.ide.hint_kinds import HintKinds
 from tf_lsp.project.errors import ProjectError
 from tf_lsp.project.settings import parse_settings
 from tf_lsp.project.workspace import Project, Workspace

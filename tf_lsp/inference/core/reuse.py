@@ -9,6 +9,7 @@ made, so the statements that use them can be skipped in turn.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from tf_lsp.inference import journal, limits
@@ -31,17 +32,8 @@ N = TypeVar("N", bound=Node)
 T = TypeVar("T")
 # Of one function from one place, with different arguments.
 _MOST_PLAIN_CALLS = 4
-
-
-class _Counters(NamedTuple):
-    steps: int
-    counting_steps: int
-    release_reads: int
-    unknowns_met: int
-
-    @classmethod
-    def of(cls, run: Run) -> _Counters:
-        return cls(run.steps, run.counting_steps, run.release_reads, run.unknowns_met)
+_COUNTERS = ("steps", "counting_steps", "release_reads", "unknowns_met")
+_counters_of = attrgetter(*_COUNTERS)
 
 
 class _Outcome(NamedTuple):
@@ -49,8 +41,9 @@ class _Outcome(NamedTuple):
     situation: tuple[object, ...]
     accesses: Accesses
     dependencies: Dependencies | None
-    before: _Counters
-    after: _Counters
+    # The values of `_COUNTERS`.
+    before: tuple[int, ...]
+    after: tuple[int, ...]
     writes: Changes
     # What it added to the record's logs, by their numbers.
     logged: list[tuple[int, list[Any]]]
@@ -228,7 +221,7 @@ class Reuse:
     ) -> T:
         heap, frame, site, logs = run.heap, run.frame, run.site, run.record_in.logs()
         sizes, position, exits = list(map(len, logs)), heap.position(), _count_exits(run)
-        counters = _Counters.of(run)
+        counters = _counters_of(run)
         outer_dependencies, had_skipped = heap.dependencies, frame.skipped_code
         dependencies = heap.dependencies = outer_dependencies.part()
         visit.outcome, frame.skipped_code = None, False
@@ -255,7 +248,7 @@ class Reuse:
                 accesses,
                 None if is_independent else dependencies,
                 counters,
-                _Counters.of(run),
+                _counters_of(run),
                 heap.changes(position),
                 [(n, log[sizes[n] :]) for n, log in enumerate(logs) if len(log) > sizes[n]],
                 skipped,
@@ -328,14 +321,14 @@ def _holds(run: Run, outcome: _Outcome, situation: tuple[object, ...]) -> bool:
 
 def _fits_budget(run: Run, outcome: _Outcome) -> bool:
     """Whether it stays on the same side of each limit on steps as it did."""
-    before, after = outcome.before, outcome.after
-    counted = after.counting_steps - before.counting_steps
-    if counted and before.counting_steps != run.counting_steps:
+    (start, counted_before, _, _), (end, counted_after, _, _) = outcome.before, outcome.after
+    counted = counted_after - counted_before
+    if counted and counted_before != run.counting_steps:
         return False
-    earlier, later = sorted((before.steps, run.steps))
+    earlier, later = sorted((start, run.steps))
     limit = run.step_limit + (limits.GRACE_STEPS if earlier > run.step_limit else 0)
     # A model may take a pass a second time, and then give those steps back.
-    return earlier == later or later + 2 * (after.steps - before.steps) + counted <= limit
+    return earlier == later or later + 2 * (end - start) + counted <= limit
 
 
 def _apply(run: Run, outcome: _Outcome) -> object:
@@ -347,10 +340,8 @@ def _apply(run: Run, outcome: _Outcome) -> object:
     logs = run.record_in.logs()
     for number, added in outcome.logged:
         logs[number] += added
-    before, after = outcome.before, outcome.after
-    run.steps += after.steps - before.steps
-    run.counting_steps += after.counting_steps - before.counting_steps
-    run.release_reads += after.release_reads - before.release_reads
-    run.unknowns_met += after.unknowns_met - before.unknowns_met
+    for name, before, after in zip(_COUNTERS, outcome.before, outcome.after, strict=True):
+        if after != before:
+            setattr(run, name, getattr(run, name) + after - before)
     run.frame.skipped_code |= outcome.skipped_code
     return outcome.result

@@ -51,9 +51,10 @@ class _Repetition:
         frame.loops.append((self.breaks, continues))
         frame.branch_depth += 1
         try:
-            with run.at(site._replace(loops=(*site.loops, loop))):
-                falls_through = self.body(item)
+            run.site = site._replace(loops=(*site.loops, loop))
+            falls_through = self.body(item)
         finally:
+            run.site = site
             frame.branch_depth -= 1
             frame.loops.pop()
         return flow.rejoin(run, continues, falls_through)
