@@ -23,6 +23,7 @@ from tf_lsp.migrate.keras3.calls import (
     library_calls,
     method_calls,
     path_of,
+    positional_of,
     wrapped,
 )
 from tf_lsp.migrate.keras3.functional import is_op
@@ -36,7 +37,7 @@ from tf_lsp.migrate.spelling import spell_path
 from tf_lsp.names.bindings import FileBindings
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name, last_name
-from tf_lsp.syntax.tree import ancestors, parent, walk
+from tf_lsp.syntax.tree import ancestors, parent, receiver_of, walk
 
 _OPS: Final = "keras2_ops"
 _MODULES_OF_OPS: Final = ("tf", "tf.nn", "tf.math", "keras.backend")
@@ -131,7 +132,7 @@ def port_flags(route: Route, names: Names) -> Changes:
     """A layer of Keras 3 tests `training` in Python, which a tensor in a graph does not allow."""
     for draft, file in names.files.items():
         for call in walk(file.source) if "training" in file.source.text else ():
-            flag = keywords_of(call).get("training") if isinstance(call, nodes.Call) else None
+            flag = _training_flag(call) if isinstance(call, nodes.Call) else None
             if flag is None or not isinstance(call, nodes.Call) or path_of(file, call.func):
                 continue
             if called_name(call.func) == "training_if" or not _may_be_tensor(
@@ -141,8 +142,21 @@ def port_flags(route: Route, names: Names) -> Changes:
             if any("keras.KerasTensor" in each for each in names.receivers.traits(flag.value)):
                 cause = "On Keras 3, `training` cannot be one of a model's tensors"
                 draft.leave(cause, "Pass `training=` when you call the model.", flag.span.start)
-            elif names.receivers.is_a(call.func, LAYER) is not False:
-                yield draft, change(wrapped(route, file, call.func, "keras2_models.training_if"))
+            elif _is_inherited_call(call) or names.receivers.is_a(call.func, LAYER) is not False:
+                edits = wrapped(route, file, call.func, "keras2_models.training_if")
+                if edits and not flag.keyword:
+                    edits.append(editing.insert_before(flag, "training="))
+                yield draft, change(edits)
+
+
+def _is_inherited_call(call: nodes.Call) -> bool:
+    return called_name(call) == "call" and called_name(receiver_of(call)) == "super"
+
+
+def _training_flag(call: nodes.Call) -> nodes.Arg | None:
+    """A subclass mostly hands it to its base by position."""
+    last = next(reversed(positional_of(call)), None) if _is_inherited_call(call) else None
+    return last if last and last.text == "training" else keywords_of(call).get("training")
 
 
 def _may_be_tensor(names: Names, file: FileBindings, flag: nodes.Node) -> bool:
