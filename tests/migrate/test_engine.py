@@ -111,14 +111,17 @@ def test_the_programs_own_fallback_is_left_alone():
 
 
 def test_what_has_no_way_forward_is_listed_with_the_newest_release():
-    migration, _ = ported(TF + "tf.estimator.Estimator(f)\n\ntf.estimator.ModeKeys.TRAIN\n")
+    program = TF + "tf.estimator.BaselineClassifier()\n\ntf.estimator.DNNEstimator\n"
+    migration, _ = ported(program)
     [left] = migration.leftovers
     assert (left.cause, [place.row for place in left.places]) == (
-        "TensorFlow 2.22 has no `tf.estimator`",
+        "TensorFlow 2.22 has no `tf.estimator.BaselineClassifier` or `tf.estimator.DNNEstimator`",
         [3, 5],
     )
     assert "would run is TensorFlow 2.15" in report_text(migration)
-    assert "2.16 has no `tf.estimator.Estimator`, `tf.estimator.ModeKeys" in report_text(migration)
+    assert "2.16 has no `tf.estimator.BaselineClassifier`, `tf.estimator.DNN" in report_text(
+        migration
+    )
     assert ported(TF + "tf.contrib.factorization.KMeans\n")[0].newest_release == (1, 15)
 
 

@@ -58,6 +58,11 @@ def test_the_helpers_raise_no_finding(tmp_path, capsys):
     [
         ("tf.contrib.layers.xavier_initializer_conv2d(rare=1)", "does not take `rare=`"),
         ("def f(h): h.to_proto()\ntf.contrib.training.HParams()", "has no `to_proto`"),
+        ("tf.contrib.tpu.TPUEstimator(model_fn=f)", "neither on a TPU"),
+        (
+            "tf.estimator.RunConfig(train_distribute=tf.distribute.MirroredStrategy())",
+            "nor with a strategy",
+        ),
         (
             "class H(tf.contrib.seq2seq.TrainingHelper):\n    def next_inputs(self): pass",
             "has no `next_inputs`",

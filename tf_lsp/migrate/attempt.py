@@ -32,7 +32,7 @@ from tf_lsp.migrate.addons import port_addons
 from tf_lsp.migrate.companions import update_companions
 from tf_lsp.migrate.drafts import Draft, Drafts
 from tf_lsp.migrate.hazards import Sighting, doubts
-from tf_lsp.migrate.helper_uses import helper_files, misuses
+from tf_lsp.migrate.helper_uses import helper_files, misuses, other_devices
 from tf_lsp.migrate.keras3 import (
     autograph,
     callbacks,
@@ -307,6 +307,7 @@ class Attempt:
         left = [
             *leftovers.failures(route, names),
             *misuses(names),
+            *other_devices(names),
             *edited_helpers,
             *dropped_names(route, names),
             *refused_keywords(route, names),

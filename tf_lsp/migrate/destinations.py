@@ -18,7 +18,7 @@ from tf_lsp.api.replacements.lookup import (
     usable,
 )
 from tf_lsp.api.symbols import Missing
-from tf_lsp.migrate.helpers import HELPERS, HOMES, helper_names
+from tf_lsp.migrate.helpers import ESTIMATOR_HOMES, HELPERS, HOMES, helper_names
 from tf_lsp.migrate.route import Route, public_name
 from tf_lsp.migrate.slim import slim_has, slim_path
 
@@ -228,7 +228,19 @@ def _in_tensorflow(route: Route, path: str, name: str) -> Iterator[str]:
         yield from _replacements(route, name.replace("tf", "tensorflow", 1))
         yield from _in_helper(name)
         yield from filter(None, [in_slim])
+    if route.compat:
+        yield from _of_estimators(name)
     yield from _renamed(name, _ELSEWHERE)
+
+
+def _of_estimators(name: str) -> Iterator[str]:
+    """Contrib had the same modes, and `tf.train` has the same hooks."""
+    name = name.replace("tf.contrib.learn.ModeKeys", "tf.estimator.ModeKeys")
+    for module, helpers in ESTIMATOR_HOMES.items():
+        if name.startswith(f"{module}."):
+            yield from (helper + name[len(module) :] for helper in helpers)
+    if name.startswith("tf.estimator."):
+        yield name.replace("tf.estimator", f"{V1}.train")
 
 
 def _renamed(name: str, table: Mapping[str, str]) -> Iterator[str]:

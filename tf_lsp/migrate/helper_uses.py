@@ -8,15 +8,18 @@ from functools import cache
 from pathlib import Path
 from typing import Final
 
+from tf_lsp.api.replacements.lookup import is_within
 from tf_lsp.fixes.templates import call_of
 from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.drafts import Drafts
 from tf_lsp.migrate.helpers import HELPERS, helper_names, helper_text, is_helper
+from tf_lsp.migrate.keras3.calls import keywords_of, library_calls
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.results import Place, Remark, place_of
 from tf_lsp.migrate.trimming import names_in, trimmed, with_dependencies
 from tf_lsp.names.bindings import FileBindings
 from tf_lsp.syntax import nodes
+from tf_lsp.syntax.mentions import called_name
 from tf_lsp.syntax.tree import walk
 
 _DECODER: Final = "batch_size finalize initialize output_dtype output_size step tracks_own_finished"
@@ -35,6 +38,7 @@ NOT_PORTED: Final = {
         "log_survival_function name param_shapes param_static_shapes parameters quantile "
         "reparameterization_type scale survival_function validate_args"
     ),
+    "v1_estimator.Estimator": "experimental_export_all_saved_models",
     "v1_seq2seq.BahdanauAttention": _ATTENTION,
     "v1_seq2seq.LuongAttention": _ATTENTION,
     "v1_seq2seq.BasicDecoder": _DECODER,
@@ -139,6 +143,24 @@ def _members_lacking(
         is_unknown = not seen and node.attr.id not in names.receivers.defined
         if paths.get(maker) == path or is_seen or (is_unknown and is_telling):
             yield node.attr.id
+
+
+def other_devices(names: Names) -> Iterator[Remark]:
+    """The helpers' Estimator has one process. A choice that is made at run time may well fit."""
+    for draft, file in names.files.items():
+        for call, name in library_calls(file):
+            given = {key: written_as(arg.value) for key, arg in keywords_of(call).items()}
+            if name == "v1_tpu.TPUEstimator":
+                is_open = len(call.args) > len(given) > 0 or "use_tpu" in given
+                needs_more = not is_open or getattr(given.get("use_tpu"), "text", "") == "True"
+            else:
+                strategy = given.get("train_distribute") if name.endswith(".RunConfig") else None
+                needs_more = is_within(name, *HELPERS) and "Strategy" in (
+                    called_name(strategy) or ""
+                )
+            if needs_more:
+                cause = "The helper's Estimator runs neither on a TPU nor with a strategy"
+                yield Remark(cause, "Train on one CPU or GPU.", place_of(draft, call.span.start))
 
 
 def _refused_argument(path: str, call: nodes.Call) -> str | None:

@@ -51,6 +51,17 @@ HOMES: Final = {
     "tf.contrib.learn.datasets.mnist": "v1_mnist",
     "tf.contrib.learn.python.learn.datasets.mnist": "v1_mnist",
 }
+# The same for the Estimators, whose defaults are those of 1.x.
+ESTIMATOR_HOMES: Final = {
+    "tf.estimator": ("v1_estimator", "v1_premade", "v1_serving"),
+    "tf.estimator.experimental": ("v1_estimator",),
+    "tf.estimator.export": ("v1_serving",),
+    "tf.estimator.inputs": ("v1_serving",),
+    "tf.estimator.tpu": ("v1_tpu",),
+    "tf.contrib.estimator": ("v1_estimator",),
+    "tf.contrib.tpu": ("v1_tpu",),
+    **{f"tf.contrib.tpu.python.tpu.tpu_{name}": ("v1_tpu",) for name in ("config", "estimator")},
+}
 _FOR_KERAS_2: Final = (
     *("keras2_backend", "keras2_files", "keras2_layers", "keras2_models", "keras2_optimizers"),
     *("keras2_addons", "keras2_checkpoints", "keras2_losses", "v1_normalization"),
@@ -68,6 +79,7 @@ HELPERS: Final = frozenset(
         *_FOR_KERAS_2,
         *WITHOUT_TENSORFLOW,
         *HOMES.values(),
+        *(name for names in ESTIMATOR_HOMES.values() for name in names),
     }
 )
 

@@ -114,7 +114,8 @@ def _lacks(route: Route, lacking: list[Absence]) -> Iterator[Remark]:
     for (module, way_out), members in groups.items():
         names = (public_name(each.path)[len(module) :].split(".")[1:2] for each in members)
         listed = sorted({name for found in names for name in found})
-        is_partial = is_within(module, "tf.contrib") and 0 < len(listed) <= _MOST_LISTED
+        has_port = is_within(module, "tf.contrib") or (route.compat and module == "tf.estimator")
+        is_partial = has_port and 0 < len(listed) <= _MOST_LISTED
         shown = " or ".join(f"`{module}.{name}`" for name in listed)
         if not is_partial:
             shown = f"`{short(module)}`"

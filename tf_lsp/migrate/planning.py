@@ -168,7 +168,7 @@ def _why_keras_2(route: Route, names: Names) -> str | None:
         return "slim's `batch_norm` is built on it"
     # The helpers lean on inner modules, which only a release in the index is known to have.
     if route.api.newer_than_index and any(
-        is_within(path, "v1_layers", "v1_rnn") for path in arrivals
+        is_within(path, "v1_layers", "v1_rnn", "v1_premade") for path in arrivals
     ):
         return "this release may lack the layers and cells of 1.x"
     legacy = replace(route, legacy_keras=True)
