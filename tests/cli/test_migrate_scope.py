@@ -118,6 +118,12 @@ def test_requirements_are_updated_once(migrate, name, before, after):
     assert migrate({}).err == "Changed 0 files.\n"
 
 
+def test_a_setup_file_gets_both_its_code_and_its_requirements_ported(migrate):
+    assert migrate({"setup.py": OLD + "setup(install_requires=['tensorflow==1.15'])\n"}).status == 0
+    assert "compat.v1 as tf" in Path("setup.py").read_text()
+    assert "['tensorflow==2.22.*']" in Path("setup.py").read_text()
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_requirements_keep_their_encoding(migrate, encoding):
     migrate({"a.py": OLD, "requirements.txt": "tensorflow==1.15\n# café\n".encode(encoding)})

@@ -89,7 +89,7 @@ def plan_migration(
     writes = [*_helpers(migration, scope, buffers), *_programs(scope, edits)]
 
     own = [each for each in projects if is_relevant and journal.covers(each.folders[0])]
-    pins = update_requirements(own, journal, source, target, migration.packages)
+    pins = update_requirements(own, journal, source, target, migration.packages, writes)
     leftovers = [*scope.unread, *barred, *_misplaced_helpers(migration, cells), *pins.leftovers]
     notes = [*_left_alone(scope), *pins.notes]
     migration = replace(
@@ -97,7 +97,7 @@ def plan_migration(
         leftovers=[*(_in_cells(each, cells) for each in migration.leftovers), *grouped(leftovers)],
         notes=[*(_in_cells(each, cells) for each in migration.notes), *grouped(notes)],
     )
-    return Plan(migration, [*writes, *pins.writes], edits, scope.documents)
+    return Plan(migration, list(pins.writes.values()), edits, scope.documents)
 
 
 def _with_named_keras(source: Release, project: Project) -> Release:

@@ -61,7 +61,7 @@ class _Requirement(NamedTuple):
 
 @dataclass(slots=True)
 class Update:
-    writes: list[Write] = field(default_factory=list)
+    writes: dict[Path, Write]
     leftovers: list[Remark] = field(default_factory=list)
     notes: list[Remark] = field(default_factory=list)
 
@@ -72,8 +72,10 @@ def update_requirements(
     source: Release,
     target: Release,
     packages: Sequence[str],
+    programs: Sequence[Write],
 ) -> Update:
-    update, probe, version = Update(), Probe(), target.tensorflow
+    """The writes include `programs`, of which a `setup.py` may change in both ways."""
+    update, probe, version = Update({x.path: x for x in programs}), Probe(), target.tensorflow
     folders = list(dict.fromkeys(folder for each in projects for folder in each.folders))
     pins = find_pins(folders, probe).pins
     listed = (path for folder in folders for path in files_in(folder, probe))
@@ -118,7 +120,8 @@ def _requirements(text: str) -> Iterator[_Requirement]:
 
 
 def _rewrite(path: Path, target: Version, packages: Sequence[str], update: Update) -> str:
-    data = read_bytes(path)
+    original = read_bytes(path)
+    data = update.writes[path].after if path in update.writes else original
     # Requirements are ASCII, and Latin-1 gives every other byte back as it was.
     encoding = {b"\xff\xfe": "utf-16-le", b"\xfe\xff": "utf-16-be"}.get(data[:2], "latin-1")
     before = data.decode(encoding, errors="replace")
@@ -136,7 +139,7 @@ def _rewrite(path: Path, target: Version, packages: Sequence[str], update: Updat
                 update.leftovers.append(Remark("A file lacks a requirement", way_out, Place(path)))
     if text == before:
         return text
-    update.writes.append(Write(path, data, text.encode(encoding)))
+    update.writes[path] = Write(path, original, text.encode(encoding))
     capped = (each for each in _requirements(before) if each.is_capped and not each.is_tensorflow)
     if any(each.name != PYTHON for each in capped):
         update.notes.append(
