@@ -44,6 +44,18 @@ _MODE_NEUTRAL_ROOTS: Final = frozenset(
     {"importlib", "unittest", "gin", "wandb", "mlflow", "attr", "hydra", "ml_collections"}
 )
 
+# Today's releases of these take the objects of Keras 3, and some take no others.
+_FOLLOW_KERAS_3: Final = frozenset(
+    {
+        *("keras_tuner", "kerastuner", "keras_cv", "keras_nlp", "keras_hub", "autokeras"),
+        *("scikeras", "wandb", "mlflow", "optuna", "tensorboard"),
+    }
+)
+
+
+def follows_keras_3(root: str) -> bool:
+    return root in _FOLLOW_KERAS_3
+
 
 def canonical_path(dotted: str) -> str:
     root, dot, rest = dotted.partition(".")

@@ -42,12 +42,14 @@ from tf_lsp.migrate.keras3 import (
     functional,
     graphs,
     layers,
+    masks,
     modules,
     naming,
     noise,
     old_members,
     optimizers,
     own_optimizers,
+    plain_variables,
     run_time,
     steps,
     training,
@@ -157,7 +159,8 @@ class Attempt:
             self._step(old_members.port_members)
             self._step(partial(weights.port_variables, route))
             self._step(weights.drop_listings)
-            self._step(partial(weights.read_weights_as_variables, route))
+            self._step(partial(plain_variables.unwrap_weights, route))
+            self._step(partial(plain_variables.keep_dtype_objects, route))
             self._step(partial(graphs.port_graphs, route))
             self._step(partial(callbacks.port_models_of_callbacks, route))
             self._step(weights.name_weight_arguments)
@@ -188,13 +191,15 @@ class Attempt:
         if is_ported:
             self._step(partial(old_members.apply_losses_as_layers, route))
             self._step(partial(layers.build_inner_layers, route))
-            self._step(partial(layers.pass_masks_on, route))
+            self._step(partial(masks.pass_masks_on, route))
             self._step(partial(layers.keep_frozen_normalization, route))
             self._step(partial(noise.make_without_state, route))
             self._step(partial(autograph.port_calls, route))
             self._step(partial(autograph.convert_traced_code, route))
             self._step(partial(weights.hand_values_to_backend, route))
             self._step(partial(steps.keep_own_logs, route))
+            self._step(steps.count_as_built)
+            self._step(partial(masks.drop_empty_masks, route))
             self._step(partial(callbacks.keep_batch_logs, route))
             self._step(partial(optimizers.sum_embedding_gradients, route))
             self._step(partial(optimizers.port_chosen_classes, route))

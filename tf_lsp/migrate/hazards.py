@@ -11,6 +11,7 @@ from typing import Final, NamedTuple
 
 from tf_lsp.api import behaviours
 from tf_lsp.migrate.drafts import Draft
+from tf_lsp.migrate.evidence.gathering import unshown
 from tf_lsp.migrate.keras3.functional import symbolic_distributions
 from tf_lsp.migrate.keras3.graphs import needs_real_graph
 from tf_lsp.migrate.keras3.modules import modules_with_layers
@@ -114,15 +115,9 @@ SINCE_KERAS_2: Final = (
     Hazard("a copy from a config cannot be called", r"Sequential\.from_config\("),
     Hazard("variables have other names", r"""["'][\w/]*(kernel|bias):0["']""", unless="h5py"),
     Hazard("whole models are no longer written as HDF5", r"""["']model_weights["']""", "h5py"),
-    Hazard(
-        "a variable's name no longer holds that of its layer",
-        r"""\b(\w+) in [\w.]+\.(trainable_)?(variables|weights)\b.*\s*.*"""
-        r"""(\1\.name\.(startswith|split)|"""
-        r"""["'](?!bias|kernel|gamma|beta)[\w/]+["'] (not )?in \1\.name)""",
-    ),
     Hazard("Keras no longer runs in a 1.x graph", r"disable_v2_behavior\("),
     Hazard("`metrics_names` cannot be changed", r"\.metrics_names(\.\w+\(| \+?= )"),
-    Hazard("`get_initial_state` takes a batch size", r"\.get_initial_state\("),
+    Hazard("`get_initial_state` takes a batch size", r"(\.|def )get_initial_state\("),
     Hazard(
         "the nodes between layers hold other things",
         r"\.(in|out)bound_nodes\b(?!\s*=\s*\[\])|\._(in|out)bound_nodes\s*=[^=]"
@@ -191,7 +186,8 @@ def sightings(names: Names, hazards: tuple[Hazard, ...]) -> Iterator[Sighting]:
 
 def doubts(route: Route, names: Names) -> Iterator[Sighting]:
     """The hazards that are still there after all rewriting for Keras 3."""
-    return sightings(names, UNPORTED + UNPORTED_SINCE_1X if route.leaves_1x else UNPORTED)
+    yield from sightings(names, UNPORTED + UNPORTED_SINCE_1X if route.leaves_1x else UNPORTED)
+    yield from (Sighting(cause, it, node.span.start) for cause, it, node in unshown(route, names))
 
 
 def keras3_hazards(

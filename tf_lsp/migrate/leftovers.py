@@ -145,18 +145,14 @@ def _foreign(route: Route, names: Names) -> Iterator[Remark]:
             elif binding.root == "imgaug" and route.target.tensorflow not in behaviours.NUMPY_1:
                 place = place_of(draft, binding.statement.span.start)
                 yield Remark("`imgaug` cannot be imported beside NumPy 2", "Replace it.", place)
-            elif _imports_keras_2(names, binding.root) and load_api(route.target).keras3:
+            elif _imports_keras_2(route, names, binding.root):
                 cause = f"`{binding.root}` cannot be imported beside the `keras` package of today"
                 place = place_of(draft, binding.statement.span.start)
                 yield Remark(cause, "Replace what the project takes from it.", place)
 
 
-def _imports_keras_2(names: Names, root: str) -> bool:
-    """A folder or module of the project may have such a name."""
-    paths = (each.original.path for each in names.files)
-    return root in _IMPORT_KERAS_2 and not any(
-        path and root in (path.stem, *path.parts) for path in paths
-    )
+def _imports_keras_2(route: Route, names: Names, root: str) -> bool:
+    return root in _IMPORT_KERAS_2 and not names.is_own(root) and load_api(route.target).keras3
 
 
 def private_imports(route: Route, names: Names) -> Iterator[Remark]:

@@ -20,7 +20,7 @@ from tf_lsp.migrate.keras3.calls import (
     wrapped,
 )
 from tf_lsp.migrate.keras3.defaults import had_keras_2_2
-from tf_lsp.migrate.keras3.layers import mask_carriers
+from tf_lsp.migrate.keras3.masks import mask_carriers
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.renaming import Changes, change
 from tf_lsp.migrate.route import Route, public_name

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from tf_lsp.api.index import Api
+from tf_lsp.api.packages import canonical_path, is_inert
 from tf_lsp.migrate.drafts import Draft, Drafts
 from tf_lsp.migrate.helpers import HELPERS
 from tf_lsp.migrate.receivers import Receivers
@@ -31,6 +32,20 @@ class Names:
     def is_packaged(self, file: FileBindings) -> bool:
         """Whether it lies in a regular package, which code outside the project may import."""
         return file.source.path is not None and file.source.path.parent in self.packages
+
+    def is_foreign(self, root: str) -> bool:
+        """Whether it is an outside package that may work with TensorFlow, and has no index."""
+        is_plain = is_inert(canonical_path(root))
+        return not is_plain and root not in (*LIBRARIES, *HELPERS) and not self.is_own(root)
+
+    def is_own(self, root: str) -> bool:
+        """Whether a folder or module of the project has this name."""
+        return root in self._own_roots
+
+    @cached_property
+    def _own_roots(self) -> set[str]:
+        paths = (each.original.path for each in self.files)
+        return {name for path in paths if path for name in (path.stem, *path.parts)}
 
     @cached_property
     def packages(self) -> frozenset[Path]:

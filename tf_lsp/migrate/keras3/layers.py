@@ -54,7 +54,6 @@ HAS_WEIGHTS: Final = re.compile(
 _APPLICATION: Final = re.compile(r"keras\.applications\.(\w+\.)?(?!VGG)[A-Z]\w+")
 _V1_NORMALIZATION: Final = "keras2_layers.V1BatchNormalization"
 _FLAG: Final = re.compile(r"True|False|(\w+\.)?(is_?)?[tT]rain(ing|able)?(_\w*(flag|mode|phase))?")
-_RECURRENT: Final = ("LSTM", "GRU", "SimpleRNN", "RNN", "Bidirectional")
 
 
 def port_layers(route: Route, names: Names) -> Changes:
@@ -218,25 +217,6 @@ def makes_own_layer(names: Names, call: nodes.Node) -> bool:
         isinstance(x, nodes.ClassDef) and x.name.id == made and receivers.derives_from(x, LAYER)
         for x in classes
     )
-
-
-def pass_masks_on(route: Route, names: Names) -> Changes:
-    for draft, file in names.files.items() if names.makes_masks else ():
-        for call, name in mask_carriers(file):
-            path = f"keras2_layers.{name.rpartition('.')[2]}"
-            yield draft, change(respelled(route, file, call.func, path))
-
-
-def mask_carriers(file: FileBindings) -> Iterator[tuple[nodes.Call, str]]:
-    """The layers that give a sequence with its mask in Keras 2, and without it in Keras 3.16."""
-    for call, name in library_calls(file):
-        layer = name.removeprefix("keras.layers.")
-        inner = written_as(call.args[0].value) if layer == "Bidirectional" and call.args else call
-        flag = keywords_of(inner).get("return_sequences") if isinstance(inner, nodes.Call) else None
-        is_open = not isinstance(inner, nodes.Call) or any(arg.star for arg in inner.args)
-        gives_steps = flag.value.text != "False" if flag else is_open
-        if layer == "TimeDistributed" or (layer in _RECURRENT and gives_steps):
-            yield call, name
 
 
 def keep_frozen_normalization(route: Route, names: Names) -> Changes:

@@ -84,6 +84,27 @@ def keep_own_logs(route: Route, names: Names) -> Changes:
                 yield draft, change(edits and [*edits, *found.edits])
 
 
+def count_as_built(names: Names) -> Changes:
+    """A model that only its own steps run is never built, and Keras 3 would not save or load it."""
+    if not names.mentions(r"\b(save|save_weights|load_weights|ModelCheckpoint)\("):
+        return
+    for draft, file in names.files.items():
+        for model in walk_statements(file.source.body):
+            if not isinstance(model, nodes.ClassDef):
+                continue
+            methods = {x.name.id: x for x in model.body if isinstance(x, nodes.FunctionDef)}
+            start = methods.get("__init__")
+            if not start or "build" in methods or not names.receivers.derives_from(model, MODEL):
+                continue
+            calls = (each.func.text for each in walk(model) if isinstance(each, nodes.Call))
+            is_passed_by = "__call__" in methods or "train_step" in methods
+            is_run = any(each in ("self", "super().__call__") for each in calls)
+            first = next((x for x in start.body if ").__init__(" in x.text), None)
+            is_ported = any(each.text.startswith("self.built") for each in start.body)
+            if first and is_passed_by and not is_run and not is_ported:
+                yield draft, change(editing.insert_statement_after(first, "self.built = True"))
+
+
 def _with_training_flag(method: nodes.FunctionDef) -> list[nodes.Edit]:
     """`fit` of Keras 3 runs a model whose `call` lacks it as for inference, without dropout."""
     params = method.params

@@ -11,7 +11,6 @@ from tf_lsp.fixes.places import bound_target, function_around
 from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.drafts import Draft
 from tf_lsp.migrate.keras3.calls import (
-    EINOPS,
     keywords_of,
     library_calls,
     method_calls,
@@ -53,7 +52,6 @@ _ADDS_OWN: Final = re.compile(
 # Keywords of the old `add_weight`.
 _IDLE: Final = ("use_resource", "caching_device", "synchronization", "collections")
 _NOT_PORTED: Final = ("getter", "partitioner", "layout", "experimental_enable_variable_lifting")
-_OF_VARIABLES: Final = ("ref", "experimental_ref", "read_value", "value")
 # What only TensorFlow's variables have.
 _OWN_MEMBERS: Final = ("read_value", "initial_value", "sparse_read", "ref", "watch")
 
@@ -104,9 +102,6 @@ def hand_values_to_backend(route: Route, names: Names) -> Changes:
         stores = (x for x in walk_statements(file.source.body) if isinstance(x, nodes.Assign))
         own = {x.targets[0].text for x in stores if re.search(r"add_weight\(|variable\(", x.text)}
         for call, name in library_calls(file):
-            for arg in positional_of(call) if name in EINOPS else ():
-                if arg.value.text in own or _WEIGHT.search(written_as(arg.value).text):
-                    yield draft, change(wrapped(route, file, arg.value, "keras2_models.watchable"))
             if name not in (*_NEED_TENSORS, *_READERS) or not call.args or call.args[0].star:
                 continue
             given = call.args[0].value
@@ -161,23 +156,6 @@ def was_refused(draft: Draft, found: Diagnostic) -> bool:
     )
     is_known = arg is None or arg.keyword is None or arg.keyword.id in _NOT_PORTED
     return arg is not None and not is_known and called_name(parent(arg)) == "add_weight"
-
-
-def read_weights_as_variables(route: Route, names: Names) -> Changes:
-    """The members that only TensorFlow's variables have, and its moving averages."""
-    if not names.mentions(r"\.(trainable_)?variables\b|\.trainable_weights\b"):
-        return
-    averages = names.mentions(r"\bExponentialMovingAverage\(")
-    for draft, file in names.files.items():
-        for call, method in method_calls(file, *_OF_VARIABLES, "apply", "average"):
-            name = method.attr.id
-            if name in _OF_VARIABLES:
-                given = None if call.args or name in names.receivers.defined else method.value
-            else:
-                is_average = averages and re.search(r"(?i)ema|average", method.value.text)
-                given = call.args[0].value if is_average and call.args else None
-            if given and called_name(given) != "watchable":
-                yield draft, change(wrapped(route, file, given, "keras2_models.watchable"))
 
 
 def drop_listings(names: Names) -> Changes:
