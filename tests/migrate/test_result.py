@@ -64,8 +64,8 @@ def test_the_helpers_raise_no_finding(tmp_path, capsys):
             "nor with a strategy",
         ),
         (
-            "class H(tf.contrib.seq2seq.TrainingHelper):\n    def next_inputs(self): pass",
-            "has no `next_inputs`",
+            "class H(tf.contrib.seq2seq.BeamSearchDecoder):\n    def finalize(self): pass",
+            "has no `finalize`",
         ),
     ],
 )

@@ -65,6 +65,10 @@ _ELSEWHERE: Final = {
     "tf.contrib.framework.nest.is_sequence": "tensorflow.nest.is_nested",
     "tf.contrib.tensorboard.plugins": "tensorboard.plugins",
     "tf.contrib.rnn.python.ops.core_rnn_cell._linear": "v1_rnn.linear",
+    **{
+        f"tf.contrib.seq2seq.python.ops.attention_wrapper._{name}": f"v1_seq2seq.{name}"
+        for name in ("BaseAttentionMechanism", "compute_attention")
+    },
 }
 # Inner names of the old `keras` package that custom layers build on, and that `tf_keras` keeps.
 _INNER_KERAS: Final = {

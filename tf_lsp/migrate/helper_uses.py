@@ -23,10 +23,6 @@ from tf_lsp.syntax.mentions import called_name
 from tf_lsp.syntax.tree import walk
 
 _DECODER: Final = "batch_size finalize initialize output_dtype output_size step tracks_own_finished"
-_SAMPLER: Final = "batch_size initialize next_inputs sample sample_ids_dtype sample_ids_shape"
-_ATTENTION: Final = (
-    "alignments_size batch_size initial_alignments memory_layer query_layer state_size"
-)
 # The public members of the classes of 1.15 that those of the helpers lack.
 NOT_PORTED: Final = {
     "v1_contrib.HParams": (
@@ -39,15 +35,8 @@ NOT_PORTED: Final = {
         "reparameterization_type scale survival_function validate_args"
     ),
     "v1_estimator.Estimator": "experimental_export_all_saved_models",
-    "v1_seq2seq.BahdanauAttention": _ATTENTION,
-    "v1_seq2seq.LuongAttention": _ATTENTION,
-    "v1_seq2seq.BasicDecoder": _DECODER,
     "v1_seq2seq.BeamSearchDecoder": _DECODER,
     "v1_seq2seq.BeamSearchDecoderState": "accumulated_attention_probs",
-    "v1_seq2seq.GreedyEmbeddingHelper": _SAMPLER,
-    "v1_seq2seq.SampleEmbeddingHelper": _SAMPLER,
-    "v1_seq2seq.ScheduledEmbeddingTrainingHelper": f"{_SAMPLER} inputs sequence_length",
-    "v1_seq2seq.TrainingHelper": f"{_SAMPLER} inputs sequence_length",
 }
 _EXTEND: Final = "Add that to the helper module, or do without."
 

@@ -39,6 +39,10 @@ HOMES: Final = {
     "tf.contrib.opt": "v1_opt",
     "tf.contrib.predictor": "v1_predictor",
     "tf.contrib.seq2seq": "v1_seq2seq",
+    **{
+        f"tf.contrib.seq2seq.python.ops.{name}": "v1_seq2seq"
+        for name in "attention_wrapper basic_decoder beam_search_decoder decoder helper loss".split()
+    },
     "tf.contrib.legacy_seq2seq": "v1_legacy_seq2seq",
     "tf.contrib.legacy_seq2seq.python.ops.seq2seq": "v1_legacy_seq2seq",
     "tf.nn.seq2seq": "v1_legacy_seq2seq",
