@@ -2,7 +2,7 @@
 
 import pytest
 
-from scripts.measure_migration import migrate, run
+from scripts.measure_migration import PROGRAMS, migrate, run
 
 PROGRAM = """import os
 import keras
@@ -53,3 +53,16 @@ def test_it_gives_the_numbers_of_keras_2_2(tmp_path):
     assert done.returncode == 0, done.stdout
     outcome = run(tmp_path, "2.22+tf_keras", warm=False)
     assert outcome.numbers == [4, 8, 16, 2, 1, -16, 1], outcome.errors
+
+
+@pytest.mark.tensorflow
+@pytest.mark.parametrize(
+    ("start", "release"),
+    [("", "2.22"), ("import tensorflow as tf\ntf.placeholder('float')\n", "2.22+tf_keras")],
+)
+def test_models_keep_their_names_copies_and_popped_layers(start, release, tmp_path):
+    program = PROGRAMS.parent / "keras_package" / "programs" / "old_models.py"
+    (tmp_path / "main.py").write_text(start + program.read_text())
+    assert migrate(tmp_path, "1.15").returncode == 0
+    numbers = run(tmp_path, release, warm=not start).numbers
+    assert numbers == pytest.approx([3, 4, 25, 18.3792, 24, 18.3792, 24, 6, 24], rel=1e-4)

@@ -153,8 +153,7 @@ def test_a_meaning_of_tf_keras_is_kept(before, after):
 @pytest.mark.parametrize(
     ("code", "words"),
     [
-        ("m.get_layer('dense_1')", "numbered unnamed layers"),
-        ("m.layers.pop()", "now a copy"),
+        ("m.get_layer('input_1')", "numbered unnamed layers"),
         ("m.compile('sgd', 'hinge')", "hinge loss"),
         ("m.fit(a, b, class_weight=w, validation_split=0.1)", "`validation_split` sets aside"),
         ("keras.layers.ActivityRegularization(0.1)", "summed this penalty"),
@@ -162,6 +161,14 @@ def test_a_meaning_of_tf_keras_is_kept(before, after):
 )
 def test_a_meaning_without_a_port_is_left_to_do(code, words):
     assert words in ported(f"{OLD}{code}\n")[0].leftovers[0].cause
+
+
+def test_layers_are_numbered_from_1_where_old_weights_are_matched_by_name():
+    numbering, load = "v1_models.number_layers_from_1()\n", "m.load_weights(path, by_name=True)\n"
+    text = ported(f"{OLD}K.clear_session()\n{load}")[1]
+    assert f"{numbering}m = " in text
+    assert f"clear_session()\n{numbering}" in text
+    assert numbering not in ported(f"{OLD}m.load_weights(path)\n")[1]
 
 
 def test_a_name_that_the_project_gave_is_not_taken_for_a_generated_one():

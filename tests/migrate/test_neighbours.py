@@ -41,8 +41,9 @@ def test_it_is_ported(case):
         "np.array([1, x, y]), np.array([a, a]), np.vstack([a, a]), random.sample(x, 1)",
         "class Own:\n    def drop(self, a, b): pass\nunknown.drop(1, 2)",
         "'a'.replace('a', 'b'), x.replace('a', 'b'), t.replace(0, 1), a.any(0)",
-        "t.fillna(0, inplace=True)\nt[t.a > 1].fillna(0, inplace=True)\nx['a'][0] = 1",
+        "t[t.a > 1].fillna(0, inplace=True)\nx['a'][0] = 1",
         "t['a'].corr(t['b']), t.groupby('s')['a'].mean(), x.shape[0].value, x == []",
+        "t.loc[t['a'] > 1, 'a'] = 0\nt.loc[0, 'a'] = np.nan\nnp.ones(2, 'uint8') - 128",
         "x = t.values\nprint(x[0])",
         "tf.nn.conv2d_transpose(x, w, [tf.shape(x)[0], 8, 8, 3], 2)",
         "def f(n=None): tf.placeholder(tf.float32, [n, 3])\nf(), f(n=None if x else y / 2)",
@@ -121,11 +122,6 @@ def test_a_guard_that_stops_the_program_is_listed(guard, stops):
 def test_a_call_gets_the_spelling_of_keras_3(code, wanted):
     text = ported(f"from tensorflow import keras\n{code}\n", "2.10")[1]
     assert text.endswith(f"{wanted}\n")
-
-
-def test_a_column_of_words_is_made_ready_for_numbers():
-    code = 't.loc[t["s"] == "x", "s"] = 0\nt.loc[t["s"] == "y", "s"] = 1'
-    assert port(code) == f't["s"] = t["s"].astype(object)\n{code}'
 
 
 def test_a_row_is_read_by_position():

@@ -245,6 +245,7 @@ def test_the_keras_package_trains_with_the_channels_first_on_a_cpu(tmp_path):
         "conv = layers.Conv2D(2, 2, kernel_initializer='ones', input_shape=(3, 5, 3))\n"
         "model = keras.Sequential([conv, layers.MaxPooling2D()])\nmodel.compile('sgd', 'mae')\n"
         "x = np.arange(45.0).reshape(1, 3, 5, 3)\nprint('result', *model.predict(x).ravel())\n"
+        "model.save('a.h5')\nmodel = keras.models.load_model('a.h5')\n"
         "print('result', model.train_on_batch(x, np.zeros((1, 2, 2, 1))))\n"
     )
     (tmp_path / "main.py").write_text(program)

@@ -181,6 +181,10 @@ KERAS3_COUNTS_LABEL_ARRAYS: Final = Releases(since=(2, 19))
 # --- By Keras's own release
 
 KERAS_NUMBERED_AS_TENSORFLOW: Final = Releases(since=(2, 4))
+# `to_yaml` and `model_from_yaml`.
+MODELS_AS_YAML: Final = Releases(before=(2, 6))
+# A Sequential model's `layers` was its own list, as a functional one's was up to 2.3.
+SEQUENTIAL_SHARES_LAYERS: Final = Releases(before=(2, 2))
 # `he_normal` and its like did not make up for cutting the tails.
 NARROW_NORMAL_INITIALIZERS: Final = Releases(before=(2, 2))
 # Gates use `sigmoid`, and `batch_dot` has one batch axis.

@@ -22,6 +22,7 @@ from tf_lsp.migrate import (
     losses,
     old_interface,
     old_meanings,
+    old_models,
     renaming,
     saving,
     switches,
@@ -148,6 +149,9 @@ class Attempt:
         self._step(partial(defaults.keep_batch_dot, route))
         self._step(partial(defaults.keep_activity_penalties, route))
         self._step(partial(losses.update_identifiers, route))
+        self._step(partial(old_models.port_models, route))
+        self._step(partial(old_models.number_layers, route))
+        old_models.list_unported(route, self.names())
         old_meanings.list_differences(route, self.names())
         saving.list_stored_code(route, self.names(), self._file_names)
         if is_ported:
@@ -181,6 +185,7 @@ class Attempt:
         self._step(partial(graph_leniency.keep_batch_sizes, route))
         self._step(partial(graph_keras.keep_leniency, route))
         self._step(partial(graph_keras.keep_channels_first, route))
+        self._step(partial(graph_keras.keep_copies, route))
         graph_keras.list_gone_members(route, self.names())
         self._step(partial(old_interface.keep_moving_averages, route))
         self._step(partial(old_meanings.keep_meanings, route))

@@ -23,7 +23,9 @@ from tf_lsp.migrate.keras3.calls import (
     wrapped,
 )
 from tf_lsp.migrate.names import Names
-from tf_lsp.migrate.receivers import LAYER, MODEL
+from tf_lsp.migrate.past import defining
+from tf_lsp.migrate.planning import uses_keras
+from tf_lsp.migrate.receivers import CALLBACK, LAYER, MODEL
 from tf_lsp.migrate.renaming import Changes, change
 from tf_lsp.migrate.route import Route
 from tf_lsp.migrate.saving import path_ending
@@ -49,6 +51,8 @@ _CHANNELS_FIRST: Final = r"""['"]channels_first['"]|ordering\W+th['"]"""
 _NEEDS_CHANNELS_LAST: Final = re.compile(
     r"keras\.layers\.(Conv(olution)?\dD|(SeparableConv(olution)?|(Max|Avg|Average)Pool(ing)?)2D)"
 )
+_LOAD_MODELS: Final = ("keras.models.load_model", "keras.models.model_from_json")
+_COPY: Final = ("copy.deepcopy", "pickle.dump", "pickle.dumps", "joblib.dump")
 _HDF5: Final = (".h5", ".hdf5", ".keras")
 _GONE: Final = ("_uses_learning_phase", "initial_decay", "metrics_tensors")
 
@@ -140,6 +144,32 @@ def keep_channels_first(route: Route, names: Names) -> Changes:
             may_be_first = "last" not in given.value.text if given else is_open
             if may_be_first and _NEEDS_CHANNELS_LAST.fullmatch(name):
                 yield draft, change(wrapped(route, file, call.func, f"{_HELPER}.on_any_device"))
+            elif name in _LOAD_MODELS:
+                helper = f"{_HELPER}.loading_for_any_device"
+                yield draft, change(wrapped(route, file, call.func, helper))
+
+
+def keep_copies(route: Route, names: Names) -> Changes:
+    """`tf_keras` copies and pickles only eager models. The file need not import Keras."""
+    if not (route.graph and route.legacy_keras and route.leaves_1x and uses_keras(names)):
+        return
+    for draft, file in names.files.items():
+        for call, name in library_calls(file):
+            given = positional_of(call)[:1] if name.endswith(_COPY) else []
+            for value in (each.value for each in given if called_name(each.value) != "copyable"):
+                if _may_hold_model(names, value):
+                    yield draft, change(wrapped(route, file, value, f"{_HELPER}.copyable"))
+
+
+def _may_hold_model(names: Names, value: nodes.Node) -> bool:
+    receivers = names.receivers
+    parts = value.items if isinstance(value, nodes.Display) else [value]
+    is_holder = any(defining("__init__") in each for each in receivers.traits(value))
+    return (
+        is_holder
+        or bool(receivers.is_a(value, CALLBACK))
+        or any(receivers.may_be(each, MODEL) for each in parts)
+    )
 
 
 def _code(node: nodes.Node) -> str:

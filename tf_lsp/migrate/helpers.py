@@ -41,7 +41,14 @@ HOMES: Final = {
     "tf.contrib.seq2seq": "v1_seq2seq",
     **{
         f"tf.contrib.seq2seq.python.ops.{name}": "v1_seq2seq"
-        for name in "attention_wrapper basic_decoder beam_search_decoder decoder helper loss".split()
+        for name in [
+            "attention_wrapper",
+            "basic_decoder",
+            "beam_search_decoder",
+            "decoder",
+            "helper",
+            "loss",
+        ]
     },
     "tf.contrib.legacy_seq2seq": "v1_legacy_seq2seq",
     "tf.contrib.legacy_seq2seq.python.ops.seq2seq": "v1_legacy_seq2seq",
@@ -72,7 +79,15 @@ _FOR_KERAS_2: Final = (
     *("keras2_classes", "keras2_exports", "keras2_graph", "keras2_ops", "keras2_own_optimizers"),
 )
 WITHOUT_TENSORFLOW: Final = (
-    *("v1_augmentation", "v1_keras", "v1_numpy", "v1_pandas", "v1_scipy", "v1_sklearn"),
+    *(
+        "v1_augmentation",
+        "v1_keras",
+        "v1_models",
+        "v1_numpy",
+        "v1_pandas",
+        "v1_scipy",
+        "v1_sklearn",
+    ),
 )
 HELPERS: Final = frozenset(
     {

@@ -13,6 +13,7 @@ from tf_lsp.check.diagnostics import Diagnostic
 from tf_lsp.migrate.destinations import is_available, was_absent
 from tf_lsp.migrate.drafts import Draft
 from tf_lsp.migrate.names import Names
+from tf_lsp.migrate.old_models import is_renumbered
 from tf_lsp.migrate.python2_statements import WAS_PYTHON_2
 from tf_lsp.migrate.renaming import is_for_another_release
 from tf_lsp.migrate.repairs import CUT_SHORT
@@ -22,6 +23,7 @@ from tf_lsp.migrate.validation_data import is_shared
 from tf_lsp.names.reading import LIBRARIES
 from tf_lsp.rules.findings import Severity
 from tf_lsp.syntax import nodes
+from tf_lsp.syntax.tree import node_at
 
 _OLD_PIN: Final = re.compile(r"pip3? +install\b.*\b(tensorflow(-[cg]pu)?|keras) *(==|<)")
 # Modules that went as a whole, so that one entry covers all their names.
@@ -70,7 +72,9 @@ def list_findings(route: Route, names: Names, remaining: Remaining) -> None:
             for line in lines
         ):
             continue
-        if is_shared(route, names, found.message):
+        if is_shared(route, names, found.message) or is_renumbered(
+            names, node_at(draft.source, start)
+        ):
             continue
         if not is_old:
             cause, _, way_out = found.message.partition(". ")

@@ -22,12 +22,11 @@ from tf_lsp.migrate.keras3.calls import (
 )
 from tf_lsp.migrate.keras3.defaults import had_keras_2_2
 from tf_lsp.migrate.names import Names
-from tf_lsp.migrate.receivers import MODEL
 from tf_lsp.migrate.renaming import Changes, change
 from tf_lsp.migrate.route import Route, public_name
 from tf_lsp.names.bindings import FileBindings
 from tf_lsp.syntax import nodes
-from tf_lsp.syntax.mentions import called_name, last_name
+from tf_lsp.syntax.mentions import called_name
 from tf_lsp.syntax.tree import parent, walk
 
 _NARROW: Final = ("he_normal", "lecun_normal", "glorot_normal")
@@ -128,44 +127,12 @@ def list_differences(route: Route, names: Names) -> None:
     """What the `keras` package did its own way, and no rewrite brings back."""
     if not route.leaves_1x:
         return
-    generated = _generated_names(names)
     for draft, file in names.files.items():
         if not draft.had_keras_package:
             continue
-        for node, cause, way_out in _of_any_release(names, file, generated):
-            draft.leave(cause, way_out, node.span.start)
         for node, cause in _up_to_2_2(file):
             if had_keras_2_2(route, draft, node):
                 draft.leave(f"Keras 2.2 {cause}", _BY_HAND, node.span.start)
-
-
-def _generated_names(names: Names) -> re.Pattern[str]:
-    """Such as `dense_1` and `val_dense_1_loss`, unless the project gives that name itself."""
-    calls = [each for file in names.files.values() for each in library_calls(file)]
-    kinds = {name.rpartition(".")[2] for _, name in calls if name.startswith("keras.layers.")}
-    stems = sorted(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", each).lower() for each in kinds)
-    given = (x.value.text.strip("'\"") for call, _ in calls if (x := keywords_of(call).get("name")))
-    own = "|".join(map(re.escape, given)) or "$"
-    return re.compile(rf"(val_)?(?!({own})(_|$))({'|'.join(('input', *stems))})_\d+(_[a-z_]+)?")
-
-
-def _of_any_release(
-    names: Names, file: FileBindings, generated: re.Pattern[str]
-) -> Iterator[tuple[nodes.Node, str, str]]:
-    for node in walk(file.source):
-        if isinstance(node, nodes.Constant) and generated.fullmatch(str(node.value)):
-            around = parent(node)
-            is_asked = isinstance(around, nodes.Arg) and called_name(parent(around)) == "get_layer"
-            is_key = isinstance(around, nodes.Subscript | nodes.DictItem | nodes.Compare)
-            if is_asked or is_key or str(node.value).startswith("val_"):
-                cause = "The `keras` package numbered unnamed layers from 1, and later ones from 0"
-                yield node, cause, "Name the layer, unless its model comes from an old file."
-    for call, method in method_calls(file, "pop"):
-        layers = method.value
-        owner = layers.value if isinstance(layers, nodes.Attribute) else None
-        if owner and last_name(layers) == "layers" and names.receivers.may_be(owner, MODEL):
-            cause = "A model's `layers` is now a copy, so `pop` no longer shortens it"
-            yield call, cause, "Index the layer that you want, such as `layers[-2]`."
 
 
 def _up_to_2_2(file: FileBindings) -> Iterator[tuple[nodes.Node, str]]:

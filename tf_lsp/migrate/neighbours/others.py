@@ -15,11 +15,12 @@ from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.neighbours.arguments import respelled_text
 from tf_lsp.migrate.neighbours.calls import is_foreign, text_of
 from tf_lsp.migrate.neighbours.sites import Edits, Site
+from tf_lsp.migrate.one_item_arrays import is_whole_number
 from tf_lsp.migrate.past import HAS_AXES, array_of, of_rank
 from tf_lsp.migrate.receivers import ARRAY
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name
-from tf_lsp.syntax.tree import parent, walk
+from tf_lsp.syntax.tree import ancestors, parent, walk
 
 _WRITE_PICTURES: Final = ("imageio.imwrite", "imageio.imsave", "skimage.io.imsave")
 _FOLDS: Final = ("sklearn.model_selection.KFold", "sklearn.model_selection.StratifiedKFold")
@@ -34,6 +35,11 @@ def port_call(site: Site, call: nodes.Call, name: str) -> Edits:
     match name:
         case "yaml.load" | "yaml.load_all" if len(call.args) == 1:
             return site.respelled(call.func, name.replace("load", "full_load"))
+        case "pickle.load" if len(call.args) == 1:
+            edits = _opened_for_bytes(call.args[0].value)
+            return edits and [*edits, *editing.add_argument(call, 'encoding="latin1"')]
+        case "pickle.dump" if given[1:]:
+            return _opened_for_bytes(given[1].value)
         case "h5py.File" if len(given) == 1 and "mode" not in keywords:
             writes = _WRITES_HDF5.search(site.file.source.text)
             return editing.add_argument(call, 'mode="a"') if writes else []
@@ -67,6 +73,22 @@ def port_call(site: Site, call: nodes.Call, name: str) -> Edits:
         case _ if name in _WRITE_PICTURES and site.had_old_defaults and given[1:]:
             return _writing(site, call, given[1].value)
     return _method(site, call, call.func, name) if isinstance(call.func, nodes.Attribute) else []
+
+
+def _opened_for_bytes(file: nodes.Node) -> Edits:
+    """Only Python 2 kept pickles in files of text, and their texts are of its kind."""
+    blocks = (each for each in ancestors(file) if isinstance(each, nodes.With))
+    named = (
+        x.context for it in blocks for x in it.items if x.target and x.target.text == file.text
+    )
+    opening = next(named, written_as(file))
+    if not isinstance(opening, nodes.Call) or opening.func.text != "open":
+        return []
+    if len(opening.args) == 1 == len(positional_of(opening)):
+        return editing.add_argument(opening, '"rb"')
+    mode = argument_of(opening, 1, "mode")
+    is_text = mode and len(opening.args) == 2 and text_of(mode.value) in ("r", "w")
+    return respelled_text(mode.value, f"{text_of(mode.value)}b") if mode and is_text else []
 
 
 def _member_of(node: nodes.Node) -> str | None:
@@ -125,7 +147,12 @@ def port_syntax(site: Site, node: nodes.Node) -> Iterator[Edits]:
             if cast.text == "np.cast" and isinstance(call, nodes.Call) and len(call.args) == 1:
                 dtype = editing.add_argument(call, f"dtype={node.index.text}")
                 yield [editing.replace(node, "np.array"), *dtype]
-        case nodes.BinOp(op="+" | "-" | "*" | "/"):
+        case nodes.AugAssign(op="+" | "-" | "*" | "+=" | "-=" | "*="):
+            yield _beyond_a_byte(site, node.value, node.target)
+        case nodes.BinOp(op="+" | "-" | "*" | "/" | "//" | "%" | "**" | "<<"):
+            if node.op != "/":
+                yield _beyond_a_byte(site, node.left, node.right)
+                yield _beyond_a_byte(site, node.right, node.left)
             yield _in_single_precision(names, node.left, node.right)
             yield _in_single_precision(names, node.right, node.left)
         case nodes.Call(func=nodes.Name(id="open")) if mode := argument_of(node, 1, "mode"):
@@ -168,6 +195,22 @@ def _in_single_precision(names: Names, array: nodes.Node, number: nodes.Node) ->
     is_double = numbers and all({array_of("float64"), of_rank(0)} <= each for each in numbers)
     is_done = called_name(number) == "float"
     return editing.wrap(number, "float(", ")") if is_single and is_double and not is_done else []
+
+
+def _beyond_a_byte(site: Site, given: nodes.Node, number: nodes.Node) -> Edits:
+    """A whole number of Python widened one `uint8`, and an array of them if it needed to."""
+    seen = site.names.receivers.traits(given)
+    if not seen or any(array_of("uint8") not in each for each in seen):
+        return []
+    if called_name(given) == "int" or called_name(number):
+        return []
+    if all(of_rank(0) in each for each in seen):
+        return editing.wrap(given, "int(", ")") if is_whole_number(site.names, number) else []
+    text = written_as(number).text
+    if not re.fullmatch(r"-?\d+", text) or 0 <= (value := int(text)) < 2**8:
+        return []
+    bits = next((each for each in (16, 32) if abs(value) < 2 ** (each - (value < 0))), 64)
+    return site.wrapped(number, f"numpy.{'uint' if value > 0 else 'int'}{bits}")
 
 
 def _is_hdf5_data(site: Site, node: nodes.Node) -> bool:

@@ -104,6 +104,26 @@ REPLACED: Final[dict[str, dict[str, str]]] = {
         'multi_class="auto"': "",
         'multi_class="multinomial"': "",
     },
+    **_each(
+        "sklearn.linear_model",
+        "Perceptron SGDClassifier SGDRegressor",
+        {
+            **dict.fromkeys(("tol=-np.inf", "tol=-np.infty"), "tol=None"),
+            'loss="log"': 'loss="log_loss"',
+            'loss="squared_loss"': 'loss="squared_error"',
+            'penalty="none"': "penalty=None",
+        },
+    ),
+    **_each("sklearn.linear_model", "LinearRegression Ridge Lasso", {"normalize=False": ""}),
+    "sklearn.ensemble.RandomForestClassifier": {'max_features="auto"': 'max_features="sqrt"'},
+    **dict.fromkeys(
+        ("sklearn.ensemble.RandomForestRegressor", "sklearn.tree.DecisionTreeRegressor"),
+        {
+            'max_features="auto"': "max_features=1.0",
+            'criterion="mse"': 'criterion="squared_error"',
+            'criterion="mae"': 'criterion="absolute_error"',
+        },
+    ),
     **_each("sklearn.model_selection", "GridSearchCV RandomizedSearchCV", {"iid": ""}),
     **_each(
         "sklearn.ensemble",
@@ -118,6 +138,7 @@ REFUSED: Final = {
     "pandas.concat": "join_axes",
     "table.fillna": "method",
     "table.groupby": "axis",
+    **_each("sklearn.linear_model", "LinearRegression Ridge Lasso", "normalize"),
     "sklearn.metrics.log_loss": "eps",
     "sklearn.metrics.mean_squared_error": "squared",
     "sklearn.linear_model.LogisticRegression": "multi_class",

@@ -17,7 +17,7 @@ from tf_lsp.migrate.neighbours.calls import FRAME, SERIES, is_foreign, is_table,
 from tf_lsp.migrate.neighbours.sites import Edits, Site
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name
-from tf_lsp.syntax.tree import ancestors, children, parent, walk
+from tf_lsp.syntax.tree import ancestors, children, dotted_name, parent, walk
 
 _FILLS: Final = {"ffill": "ffill", "pad": "ffill", "bfill": "bfill", "backfill": "bfill"}
 _CHANGE_VALUES: Final = ("fillna", "replace", "interpolate", "clip", "ffill", "bfill", "where")
@@ -27,7 +27,7 @@ _UNITS: Final = {"H": "h", "T": "min", "S": "s", "L": "ms"}
 _ENDS: Final = {"M": "ME", "Q": "QE", "A": "YE", "Y": "YE"}
 _TAKE_FREQUENCY: Final = ("table.resample", "table.asfreq", "pandas.date_range", "pandas.Grouper")
 _OBJECT: Final = re.compile(r"""object|["'](object|O)["']""")
-_COMPUTES: Final = re.compile(r"transform\(|\bscale\(| / ")
+_LOCATORS: Final = ("loc", "iloc")
 _NUMBER: Final = re.compile(r"-?[\d.]+|True|False|\w+\.(nan|NaN)")
 
 
@@ -63,6 +63,9 @@ def _method(site: Site, call: nodes.Call, method: nodes.Attribute) -> Edits:
         fill = _FILLS.get(text_of(keywords["method"].value) or "")
         removed = editing.remove_argument(call, keywords["method"])
         return [editing.replace(method.attr, fill), *removed] if fill else []
+    if name == "fillna" and "inplace=True" in call.text.replace(" ", ""):
+        is_variable = dotted_name(owner) and isinstance(parent(call), nodes.ExprStmt)
+        return site.wrapped(owner, "v1_pandas.widening") if is_variable else []
     if name == "as_matrix" and not call.args and not site.names.mentions(r"\bRotation\b"):
         return [editing.replace(method.attr, "to_numpy")]
     if name == "ravel" and not call.args and is_table(site.names, owner, SERIES):
@@ -147,10 +150,11 @@ def port_table_syntax(site: Site, node: nodes.Node) -> Iterator[Edits]:
     names = site.names
     match node:
         case nodes.Assign(targets=[nodes.Subscript() as target], value=nodes.Expr() as value):
-            yield _unchained(names, target) or _retyped(site, target, value)
+            yield _unchained(names, target) or _widened(site, target, value)
             yield from _writable(site, target.value)
         case nodes.AugAssign(target=target):
-            yield _unchained(names, target) if isinstance(target, nodes.Subscript) else []
+            if isinstance(target, nodes.Subscript):
+                yield _unchained(names, target) or _widened(site, target, node)
             yield from _writable(site, target)
         case nodes.Call(args=[only]) if node.func.text.endswith("random.shuffle"):
             yield from _writable(site, only.value)
@@ -198,28 +202,19 @@ def _is_named_row(names: Names, node: nodes.Node) -> bool:
     return is_row and is_read and not names.mentions(r"header *= *None")
 
 
-def _retyped(site: Site, target: nodes.Subscript, value: nodes.Node) -> Edits:
+def _widened(site: Site, target: nodes.Subscript, value: nodes.Node) -> Edits:
     """A column took the type of what was stored in it. Now it refuses another."""
-    locator, index = target.value, target.index
-    if not isinstance(locator, nodes.Attribute) or locator.attr.id not in ("loc", "iloc"):
+    locator = target.value
+    if not isinstance(locator, nodes.Attribute) or locator.attr.id not in _LOCATORS:
         return []
-    if not isinstance(index, nodes.Display) or len(index.items) != 2 or "(" in locator.text:
+    table, index = locator.value, target.index
+    if called_name(table) == "widening" or not is_foreign(site.names, table):
         return []
-    table, (rows, key) = locator.value.text, index.items
-    if rows.text == ":" and _COMPUTES.search(value.text):
-        if locator.attr.id == "iloc":
-            return [editing.replace(target, f"{table}[{table}.columns[{key.text}]]")]
-        names = written_as(key)
-        is_named = all(text_of(each) for each in getattr(names, "items", [names]))
-        return [editing.replace(target, f"{table}[{key.text}]")] if is_named else []
-    column = f"{table}[{key.text}]"
-    is_of_words = isinstance(rows, nodes.Compare) and text_of(rows.comparators[0]) is not None
-    line = f"{column} = {column}.astype(object)"
-    if is_of_words and rows.text.startswith(column) and _NUMBER.fullmatch(value.text):
-        earlier = target.source.text[: target.span.start]
-        is_first = line not in earlier and f"{locator.text}[{column}" not in earlier
-        return editing.insert_statement_before(target, line) if is_first else []
-    return []
+    # A whole number fits the column that is compared with a number, and a gap fits any.
+    key = index.items[-1].text if isinstance(index, nodes.Display) and index.items else "?"
+    is_numeric = re.search(rf"\[{re.escape(key)}\] *[<>]=? *-?\d", index.text)
+    fits = (is_numeric and value.text.isdigit()) or value.text.lower().endswith(".nan")
+    return [] if fits else site.wrapped(table, "v1_pandas.widening")
 
 
 def _writable(site: Site, changed: nodes.Node) -> Iterator[Edits]:
