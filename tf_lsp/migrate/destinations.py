@@ -65,6 +65,8 @@ _ELSEWHERE: Final = {
     "tf.contrib.framework.nest.is_sequence": "tensorflow.nest.is_nested",
     "tf.contrib.tensorboard.plugins": "tensorboard.plugins",
     "tf.contrib.rnn.python.ops.core_rnn_cell._linear": "v1_rnn.linear",
+    "tf.contrib.cudnn_rnn.CudnnCompatibleLSTMCell": "v1_rnn.CudnnCompatibleLSTMCell",
+    "tf.contrib.linalg.LinearOperatorTriL": f"{V1}.linalg.LinearOperatorLowerTriangular",
     **{
         f"tf.contrib.seq2seq.python.ops.attention_wrapper._{name}": f"v1_seq2seq.{name}"
         for name in ("BaseAttentionMechanism", "compute_attention")

@@ -116,8 +116,9 @@ REPLACED: Final[dict[str, dict[str, str]]] = {
     ),
     **_each("sklearn.linear_model", "LinearRegression Ridge Lasso", {"normalize=False": ""}),
     "sklearn.ensemble.RandomForestClassifier": {'max_features="auto"': 'max_features="sqrt"'},
-    **dict.fromkeys(
-        ("sklearn.ensemble.RandomForestRegressor", "sklearn.tree.DecisionTreeRegressor"),
+    **_each(
+        "sklearn",
+        "ensemble.RandomForestRegressor tree.DecisionTreeRegressor",
         {
             'max_features="auto"': "max_features=1.0",
             'criterion="mse"': 'criterion="squared_error"',
