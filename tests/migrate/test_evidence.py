@@ -52,6 +52,7 @@ def test_what_is_not_shown_to_work_stays_on_keras_2(code, reason):
 def test_what_is_shown_to_work_moves_on():
     own = layer(
         "__init__(self):\tsuper().__init__()\tself._rate = 2",
+        "compute_output_shape(self, shape): return shape",
         "_scaled(self, x): return x * self._rate",
         "call(self, x):\tself.seen = []\tself.seen.append(x)\treturn self._scaled(x)",
     )

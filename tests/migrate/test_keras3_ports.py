@@ -56,7 +56,7 @@ OLD_KERAS = "import keras\nfrom keras import backend as K\n"
         (
             MODEL + "model.compile('sgd', 'mse')\n",
             "model.fit(images.flow(x), steps_per_epoch=n)",
-            "model.fit(keras2_models.batches(images.flow(x), n), steps_per_epoch=n)",
+            "model.fit(keras2_data.batches(images.flow(x), n), steps_per_epoch=n)",
         ),
         (
             TF + "class M(tf.keras.Model):\n    def call(self, x): return x\nmodel = M()\n",

@@ -89,7 +89,7 @@ def test_a_meaning_of_the_keras_package_is_kept(before, after):
         ("m.predict([f(each) for each in rows])", "samples([f(each) for each in rows]))"),
         (
             "def pairs():\n    both = [a, b]\n    yield both, c\nm.compile(o, l)\nm.fit(pairs())",
-            "m.fit(keras2_models.tuples(pairs()))",
+            "m.fit(keras2_data.tuples(pairs()))",
         ),
         ("tape.watch(m.trainable_weights)", "watch(keras2_models.watchable(m.trainable_weights))"),
         (
@@ -110,11 +110,11 @@ def test_a_meaning_of_the_keras_package_is_kept(before, after):
             "keras.Sequential([keras.layers.GRU(2, batch_input_shape=shape)])",
             "([keras.Input(batch_shape=shape), keras.layers.GRU(2)])",
         ),
-        ("def rows(): yield a\nm.predict(rows())", "m.predict(keras2_models.unlabelled(rows()))"),
+        ("def rows(): yield a\nm.predict(rows())", "m.predict(keras2_data.unlabelled(rows()))"),
         ("def rows(): yield a, b\nm.predict(rows())", "m.predict(rows())"),
         (
             "def pairs(): return zip(a, b)\nm.compile(o, l)\nm.fit(pairs())",
-            "m.fit(keras2_models.tuples(pairs()))",
+            "m.fit(keras2_data.tuples(pairs()))",
         ),
         (
             "class L(keras.layers.Layer):\n"

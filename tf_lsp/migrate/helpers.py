@@ -76,6 +76,7 @@ ESTIMATOR_HOMES: Final = {
 _FOR_KERAS_2: Final = (
     *("keras2_backend", "keras2_files", "keras2_layers", "keras2_models", "keras2_optimizers"),
     *("keras2_addons", "keras2_checkpoints", "keras2_losses", "v1_normalization"),
+    "keras2_data",
     *("keras2_classes", "keras2_exports", "keras2_graph", "keras2_ops", "keras2_own_optimizers"),
 )
 WITHOUT_TENSORFLOW: Final = (

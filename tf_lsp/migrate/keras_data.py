@@ -53,7 +53,7 @@ def update_data(route: Route, names: Names) -> Changes:
 def _decided_later(route: Route, file: FileBindings, method: nodes.Node) -> list[nodes.Edit]:
     """The helper looks whose method it is."""
     helper = "taking_v1_data" if route.leaves_1x else "taking_old_data"
-    return wrapped(route, file, method, f"keras2_models.{helper}")
+    return wrapped(route, file, method, f"keras2_data.{helper}")
 
 
 def pair_validation_data(route: Route, names: Names) -> Changes:
@@ -136,7 +136,7 @@ def _as_arrays(
         is_list |= bool(values) and all(map(_is_list_of_samples, values))
         is_text = reads_text and called_name(written_as(given)) in ("array", "asarray")
         if (is_text or is_list) and called_name(given) != helper:
-            yield wrapped(route, file, given, f"keras2_models.{helper}")
+            yield wrapped(route, file, given, f"keras2_data.{helper}")
 
 
 def _may_hide_lists(names: Names) -> bool:
@@ -180,7 +180,7 @@ def _as_tuples(
     validation = keywords_of(call).get("validation_data")
     for given in (*(data if len(data) == 1 else ()), *([validation.value] if validation else ())):
         made, seen = written_as(given), names.receivers.traits(given)
-        is_ported = path_of(file, getattr(given, "func", given)).startswith("keras2_models.")
+        is_ported = path_of(file, getattr(given, "func", given)).startswith("keras2_data.")
         if is_ported or isinstance(made, nodes.Display):
             continue
         results = _results_of(names, made)
@@ -189,11 +189,11 @@ def _as_tuples(
             is_open = not seen and not results and "steps" in keywords_of(call)
             is_bare = any(getattr(each, "kind", None) != "tuple" for each in batches)
             if is_bare or is_open or (hides_lists and (batches or "steps" in keywords_of(call))):
-                yield wrapped(route, file, given, "keras2_models.unlabelled")
+                yield wrapped(route, file, given, "keras2_data.unlabelled")
             continue
         returned = (x.value for x in results if isinstance(x, nodes.Return) and x.value)
         if hides_lists or any(written_as(x).text.startswith("zip(") for x in (made, *returned)):
-            yield wrapped(route, file, given, "keras2_models.tuples")
+            yield wrapped(route, file, given, "keras2_data.tuples")
 
 
 def may_be_batches(names: Names, given: nodes.Node) -> bool:

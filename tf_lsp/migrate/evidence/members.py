@@ -26,12 +26,14 @@ _ALIKE: Final = frozenset(
     }
 )
 # Where each layer of Keras 3 keeps its own state. The index has no private names.
-LAYER_STATE: Final = frozenset(
+_LAYER_STATE: Final = frozenset(
     {
         *("_layers", "_metrics", "_losses", "_loss_ids", "_tracker", "_lock", "_path", "_called"),
         *("_trainable_variables", "_non_trainable_variables", "_seed_generators", "_input_spec"),
     }
 )
+# A private method in a class that derives straight from one of these is the project's own.
+_ABSTRACT: Final = ("Layer", "Model", "Callback", "PyDataset", "Loss", "Metric")
 # Keras 3 calls these with the same arguments by position, or reads the override's signature.
 _CALLED_ALIKE: Final = ("call", "__call__", "__init__")
 
@@ -78,10 +80,12 @@ def _of_setting(classes: Classes, member: nodes.Attribute) -> str | None:
     # An attribute of the class hides a property.
     is_hidden = cls and any(x.text.startswith(f"{name} =") for x in children(cls))
     for lineage in classes.of_object(member.value):
-        is_taken = name in LAYER_STATE and lineage.new[0].is_subclass("keras.layers.Layer")
-        if is_taken or (classes.is_new_property(lineage, name) and not is_hidden):
+        is_layer = lineage.new[0].is_subclass("keras.layers.Layer")
+        if (is_layer and name in _LAYER_STATE) or (
+            classes.is_new_property(lineage, name) and not is_hidden
+        ):
             return f"`{lineage.new[0].name}` needs the name `{name}` itself"
-        if _is_private(name) and cls is None:
+        if is_layer and _is_private(name) and cls is None:
             return f"`{name}` is a private name of Keras 2"
     return None
 
@@ -113,15 +117,10 @@ def _of_override(
     if old and new and name not in _CALLED_ALIKE and not method.decorators:
         return None if _takes_alike(method, old, new) else f"`{base}.{name}` gets other arguments"
     # The index lacks private methods, but one that the project never calls can only be a hook.
-    is_hook = bool(old and not new) or (_is_private(name) and _is_specific(lineage))
+    is_hook = bool(old and not new) or (_is_private(name) and base not in _ABSTRACT)
     if is_hook and not names.mentions(rf"""(?<!\))\.{name}\b|["']{name}["']"""):
         return f"`{base}` no longer calls `{name}`"
     return None
-
-
-def _is_specific(lineage: Lineage) -> bool:
-    """The private methods of a plain layer or model are nearly always the project's own."""
-    return lineage.new[0].name not in ("Layer", "Model")
 
 
 def _takes_alike(method: nodes.FunctionDef, old: Symbol, new: Symbol) -> bool:
@@ -132,6 +131,7 @@ def _takes_alike(method: nodes.FunctionDef, old: Symbol, new: Symbol) -> bool:
 def _fits(method: nodes.FunctionDef, overridden: Symbol) -> bool:
     count = sum(each.kind == "normal" for each in overridden.parameters or ())
     own = [each for each in method.params[1:] if each.kind == "normal"]
-    if any(each.kind in ("*", "**") for each in method.params):
+    kinds = {each.kind for each in method.params}
+    if kinds & {"*", "**"} or any(each.kind == "*" for each in overridden.parameters or ()):
         return True
     return sum(each.default is None for each in own) <= count <= len(own)

@@ -217,7 +217,7 @@ def open_batch_sizes(route: Route, names: Names) -> Changes:
             for arg, order in options.items():
                 if not arg or arg.star or called_name(arg.value) == "varying":
                     continue
-                found = spell_path(route, file, call, "keras2_models.varying")
+                found = spell_path(route, file, call, "keras2_data.varying")
                 if found and may_be_batches(names, arg.value):
                     opening = f"{found.text}({method.value.text}, "
                     edits = editing.wrap(arg.value, opening, f"{order})")

@@ -118,7 +118,7 @@ def port_epochs(route: Route, names: Names) -> Changes:
             is_other = names.receivers.is_a(data.value, SEQUENCE) is False and made != "flow"
             if is_other or made in (*generators, "batches") or _is_whole(route, data, steps):
                 continue
-            found = spell_path(route, file, call, "keras2_models.batches")
+            found = spell_path(route, file, call, "keras2_data.batches")
             if found and names.receivers.may_be(method.value, MODEL):
                 more = "" if route.leaves_1x else f", {steps.value.text}"
                 shuffle = keywords_of(call).get("shuffle")
