@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from typing import Final
 
 from tf_lsp.api import behaviours
@@ -117,14 +118,18 @@ def _may_have_axes(traits: Traits) -> bool:
     return _ARRAY in traits and of_rank(0) not in traits
 
 
-def _written_rank(names: Names, node: nodes.Node, depth: int = _MOST_STEPS) -> int:
+def _written_rank(names: Names, node: nodes.Node) -> int:
     """How many axes the calls that make the value are known for, where inference lost it."""
-    if not depth:
-        return 0
 
-    def rank(part: nodes.Node) -> int:
-        return _written_rank(names, part, depth - 1)
+    # Many ways lead to one expression.
+    @cache
+    def within(steps: int, part: nodes.Node) -> int:
+        return _rank_by_parts(names, part, partial(within, steps - 1)) if steps else 0
 
+    return within(_MOST_STEPS, node)
+
+
+def _rank_by_parts(names: Names, node: nodes.Node, rank: Callable[[nodes.Node], int]) -> int:
     match node:
         case nodes.BinOp() if node.op in _ELEMENTWISE:
             return max(rank(node.left), rank(node.right))
