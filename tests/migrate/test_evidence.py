@@ -39,6 +39,10 @@ def layer(*methods, base="layers.Layer"):
         ("layers.Dense(tf.constant(2))", "`units` of `Dense` has to be a plain number"),
         ("mask = y == 0", "`==` does not compare"),
         ("found = {w.name: w for w in model.weights}", "a variable's name"),
+        (
+            layer("__call__(self, x): return layers.ReLU()(tf.abs(x))", base="") + "chosen[k](y)",
+            "could not be followed",
+        ),
         ("import pruning\npruning.prune(model)", "`pruning` is not known to work"),
         ("from crf import CRF\nCRF(3)(y)", "`crf` is not known to work"),
     ],

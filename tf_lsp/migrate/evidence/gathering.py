@@ -29,6 +29,7 @@ def unshown(route: Route, names: Names) -> Iterator[tuple[str, Draft, nodes.Node
         found = chain(
             unshown_members(classes, names, file),
             values.foreign_calls(names, file, symbolic),
+            values.unfollowed_builders(names, file, symbolic),
             values.unplain_settings(route, names, file),
             values.symbolic_uses(route, names, file, symbolic),
             values.changed_names(names, file),

@@ -8,10 +8,13 @@ from typing import Final
 
 from tf_lsp.api import packages
 from tf_lsp.api.symbols import Default, Missing, Parameter, Symbol
+from tf_lsp.fixes.places import function_around, mentions
 from tf_lsp.fixes.templates import call_of
 from tf_lsp.fixes.variables import uses_of, written_as
 from tf_lsp.migrate.evidence.members import Doubts
-from tf_lsp.migrate.keras3.calls import EINOPS, keywords_of, positional_of
+from tf_lsp.migrate.keras3.calls import EINOPS, keywords_of, library_calls, positional_of
+from tf_lsp.migrate.keras3.functional import is_op
+from tf_lsp.migrate.keras3.layers import makes_own_layer
 from tf_lsp.migrate.keras3.symbolic import SymbolicTensors
 from tf_lsp.migrate.keras3.weight_flows import weights_of
 from tf_lsp.migrate.names import Names
@@ -61,6 +64,24 @@ def _is_used_as_layer(symbolic: SymbolicTensors, node: nodes.Node) -> bool:
     outer = next((x for x in ancestors(node) if not isinstance(x, nodes.Arg | nodes.Display)), None)
     is_added = isinstance(outer, nodes.Call) and outer.func.text.endswith("model.add")
     return is_added or called_name(outer) in ("Sequential", "compile")
+
+
+def unfollowed_builders(names: Names, file: FileBindings, symbolic: SymbolicTensors) -> Doubts:
+    """A plain class that is called like a layer. Its ops are ported only for what reaches them."""
+    for call, name in library_calls(file) if "__call__" in file.source.text else ():
+        method = function_around(call)
+        if not is_op(name) or not method or method.name.id != "__call__" or not method.params[1:]:
+            continue
+        cls, given = parent(method), mentions(method.body, method.params[1].name.id)
+        if cls is None or any(map(names.receivers.traits, given)) or not _holds_layers(names, cls):
+            continue
+        if not names.receivers.derives_from(cls, LAYER) and symbolic.escapes:
+            yield "an op refuses a model's tensors, and those could not be followed", call
+
+
+def _holds_layers(names: Names, cls: nodes.Node) -> bool:
+    calls = (each for each in walk(cls) if isinstance(each, nodes.Call))
+    return any(names.receivers.is_a(x, LAYER) or makes_own_layer(names, x) for x in calls)
 
 
 def unplain_settings(route: Route, names: Names, file: FileBindings) -> Doubts:

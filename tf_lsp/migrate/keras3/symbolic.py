@@ -6,7 +6,9 @@ calls, the tensors are followed from `Input` and from layers through assignments
 
 from __future__ import annotations
 
+import builtins
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Final
 
 from tf_lsp.fixes.places import is_stored
@@ -28,6 +30,7 @@ VALUE_OF: Final = "value_of"
 _FUNCTIONS: Final = (nodes.FunctionDef, nodes.Lambda)
 _ENDS: Final = ("input", "inputs", "output", "outputs")
 _GIVE_ENDS: Final = ("input_of", "output_of", "get_input_at", "get_output_at")
+_OF_PYTHON: Final = frozenset({*dir(builtins), *dir(list), *dir(dict)})
 # These tell about a tensor, and take a symbolic one in Keras 3 too.
 DESCRIBERS: Final = frozenset(
     {"int_shape", "ndim", "dtype", "is_keras_tensor", "is_sparse", "is_tensor", "get_shape"}
@@ -79,6 +82,18 @@ class SymbolicTensors:
             case nodes.Lambda():
                 return False
         return any(map(self.may_hold, children(node)))
+
+    @cached_property
+    def escapes(self) -> bool:
+        """Whether one is handed to a callable of which nothing is known."""
+        return any(self._is_open(x) for x in self._nodes if isinstance(x, nodes.Call))
+
+    def _is_open(self, call: nodes.Call) -> bool:
+        is_named = call.func in self._paths or called_name(call) in self._receivers.defined
+        is_variable = isinstance(call.func, nodes.Name | nodes.Attribute | nodes.Subscript)
+        if is_named or not is_variable or self._receivers.is_a(call.func, LAYER):
+            return False
+        return called_name(call) not in _OF_PYTHON and any(map(self.may_hold, call.args))
 
     def captured(self) -> Iterator[tuple[nodes.Node, bool]]:
         """Those that a function reads from outside itself, although it is Keras that calls it.
