@@ -195,6 +195,7 @@ class Attempt:
         self._step(partial(losses.keep_masked_means, route))
         if is_ported:
             self._step(partial(old_members.apply_losses_as_layers, route))
+            self._step(partial(old_members.call_input_layers, route))
             self._step(partial(layers.build_inner_layers, route))
             self._step(partial(masks.pass_masks_on, route))
             self._step(partial(layers.keep_frozen_normalization, route))

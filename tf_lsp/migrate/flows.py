@@ -14,6 +14,7 @@ from tf_lsp.fixes.places import function_around
 from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.keras3.calls import argument_of
 from tf_lsp.migrate.names import Names
+from tf_lsp.names.bindings import names_bound_by
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name
 from tf_lsp.syntax.tree import ancestors, children, parent, walk
@@ -159,6 +160,28 @@ def reached(starts: Iterable[_T], following: Callable[[_T], Iterable[_T]]) -> It
             seen.add(node)
             yield node
             pending += following(node)
+
+
+def looped_over(name: nodes.Name) -> nodes.Node | None:
+    """The list of which a loop's variable is an item."""
+    for around in ancestors(name):
+        for loop in around.clauses if isinstance(around, nodes.Comprehension) else (around,):
+            if isinstance(loop, nodes.For | nodes.ForClause) and _binds(loop.target, name):
+                return _part_for(name, loop.target, loop.iter)
+    return None
+
+
+def _binds(target: nodes.Node, name: nodes.Name) -> bool:
+    return name.id in names_bound_by([target])
+
+
+def _part_for(name: nodes.Name, target: nodes.Node, items: nodes.Node) -> nodes.Node | None:
+    if not isinstance(target, nodes.Display):
+        return items
+    if not isinstance(items, nodes.Call) or items.func.text not in ("zip", "enumerate"):
+        return None
+    pairs = zip(target.items[items.func.text == "enumerate" :], items.args, strict=False)
+    return next((_part_for(name, x, arg.value) for x, arg in pairs if _binds(x, name)), None)
 
 
 def _ends_arithmetic(node: nodes.Node) -> bool:

@@ -11,6 +11,7 @@ from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.drafts import Draft
 from tf_lsp.migrate.past import Traits, defining, subclass_of
 from tf_lsp.syntax import nodes
+from tf_lsp.syntax.mentions import last_name
 from tf_lsp.syntax.tree import ancestors, children, dotted_name, parent, walk
 
 
@@ -184,6 +185,9 @@ class Receivers:
         member = node.func if isinstance(node, nodes.Call) else node
         if not isinstance(member, nodes.Attribute):
             return False
+        # Inference does not see those from the private copy of Keras.
+        if kind is METRIC and member is not node:
+            return last_name(member.value) == "metrics" and member.attr.id[0].isupper()
         if kind is OPTIMIZER and member.attr.id == "optimizer":
             return bool(self.is_a(member.value, MODEL))
         is_result = member is not node or member.attr.id == "shape"

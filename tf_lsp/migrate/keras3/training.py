@@ -42,6 +42,7 @@ _FREEZES: Final = r"\.trainable\s*="
 _FINITE_BATCHES: Final = r"\.flow\w*\(|Sequence\):|TimeseriesGenerator"
 _ROUNDED_UP: Final = re.compile(r"^len\([\w.()]+\)$|ceil\(")
 _SEVERAL_OUTPUTS: Final = r"Model\(([^()\[\]]|\[[^]]*\])*,\s*(outputs\s*=\s*)?\[[^]]+,\s*\w"
+_DROPS_AXIS: Final = r"{0}\[(:|\.\.\.), *-?[01]\]|[\w.]*squeeze\({0},"
 _SEQUENTIAL: Final = "keras.Sequential"
 
 
@@ -162,6 +163,7 @@ def port_compile(route: Route, failing: Collection[Draft], names: Names) -> Chan
                 names, _own_functions(names, call, 1, "loss")
             )
             needs_labels = needs_labels or _has_method_as_loss(names, call)
+            needs_labels = needs_labels or _has_own_loss_object(names, call)
             is_spread = has_several_outputs and (argument_of(call, 2, "metrics") or reads_results)
             if (
                 is_needed
@@ -212,6 +214,13 @@ def _has_method_as_loss(names: Names, call: nodes.Call) -> bool:
     )
 
 
+def _has_own_loss_object(names: Names, call: nodes.Call) -> bool:
+    """Keras 3 never adds an axis to its labels, which would then be broadcast to a square."""
+    given = argument_of(call, 1, "loss")
+    seen = (x for each in walk(given.value) for x in names.receivers.traits(each)) if given else ()
+    return any("keras.losses.Loss" in each and defining("call") in each for each in seen)
+
+
 def _drops_metrics(calls: list[nodes.Call]) -> bool:
     """Keras 3 keeps those of an earlier `compile` where a later one names none."""
     measured = {x.func.text for x in calls if argument_of(x, 2, "metrics")}
@@ -250,10 +259,10 @@ def _reads_label_axis(names: Names, losses: set[str]) -> bool:
     statements = (x for file in names.files.values() for x in walk_statements(file.source.body))
     functions = (x for x in statements if isinstance(x, nodes.FunctionDef) and x.name.id in losses)
     return any(
-        re.match(rf"{function.params[0].name.id}\[:, *0\]", node.text)
+        re.match(_DROPS_AXIS.format(function.params[0].name.id), node.text)
         for function in functions
         for node in walk(function.body)
-        if function.params and isinstance(node, nodes.Subscript)
+        if function.params and isinstance(node, nodes.Subscript | nodes.Call)
     )
 
 

@@ -9,13 +9,11 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Final
 
-from tf_lsp.migrate.flows import flows_of, reached
+from tf_lsp.migrate.flows import flows_of, looped_over, reached
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.receivers import LAYER, OPTIMIZER
-from tf_lsp.names.bindings import names_bound_by
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name
-from tf_lsp.syntax.tree import ancestors
 
 _LISTS: Final = frozenset(
     f"{kind}{name}"
@@ -73,7 +71,7 @@ class Weights:
         if self._is_other(node, depth):
             return
         match node:
-            case nodes.Name() if not depth and (items := _looped_over(node)):
+            case nodes.Name() if not depth and (items := looped_over(node)):
                 yield items, 1
             case nodes.Subscript(index=nodes.Slice()):
                 yield from [(node.value, 1)] * depth
@@ -95,25 +93,3 @@ class Weights:
 @lru_cache(maxsize=1)
 def weights_of(names: Names) -> Weights:
     return Weights(names)
-
-
-def _looped_over(name: nodes.Name) -> nodes.Node | None:
-    """The list of which a loop's variable is an item."""
-    for around in ancestors(name):
-        for loop in around.clauses if isinstance(around, nodes.Comprehension) else (around,):
-            if isinstance(loop, nodes.For | nodes.ForClause) and _binds(loop.target, name):
-                return _part_for(name, loop.target, loop.iter)
-    return None
-
-
-def _binds(target: nodes.Node, name: nodes.Name) -> bool:
-    return name.id in names_bound_by([target])
-
-
-def _part_for(name: nodes.Name, target: nodes.Node, items: nodes.Node) -> nodes.Node | None:
-    if not isinstance(target, nodes.Display):
-        return items
-    if not isinstance(items, nodes.Call) or items.func.text not in ("zip", "enumerate"):
-        return None
-    pairs = zip(target.items[items.func.text == "enumerate" :], items.args, strict=False)
-    return next((_part_for(name, x, arg.value) for x, arg in pairs if _binds(x, name)), None)
