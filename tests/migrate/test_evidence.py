@@ -43,6 +43,12 @@ def layer(*methods, base="layers.Layer"):
             layer("__call__(self, x): return layers.ReLU()(tf.abs(x))", base="") + "chosen[k](y)",
             "could not be followed",
         ),
+        ("tf.keras.losses.mse(tf.ones(2), tf.ones((2, 1)))", "no longer broadcasts"),
+        (layer("build(self, s): self.add_loss(lambda: 1.0)"), "takes no function"),
+        (
+            layer("__init__(self):\tself.all = [None]\tself.all[0] = layers.Dense(1)"),
+            "replaces an item",
+        ),
         ("import pruning\npruning.prune(model)", "`pruning` is not known to work"),
         ("from crf import CRF\nCRF(3)(y)", "`crf` is not known to work"),
     ],

@@ -82,6 +82,7 @@ def test_it_moves_to_keras_3(start, code, result):
         (NEW, DENSE.format("self._distribution_strategy"), "optimizers are written otherwise"),
         (NEW, MODULE.format("model") + "tf.train.Checkpoint(m=M())", "does not save its layers"),
         (NEW, "tf.compat.v1.disable_eager_execution()\ntf.compat.v1.Session()", "a 1.x graph"),
+        (NEW, "model.compile('nadam', 'mse')", "Nadam takes other steps"),
         (NEW, "import tensorflow_probability as tfp\ntfp.layers.DenseFlipout(1)", "a package"),
         (NEW, "import tensorflow_probability as tfp\ntfp.distributions.Normal(x, 1)", "distrib"),
     ],

@@ -37,6 +37,7 @@ from tf_lsp.migrate.helper_uses import helper_files, misuses, other_devices
 from tf_lsp.migrate.keras3 import (
     autograph,
     callbacks,
+    containers,
     conversions,
     defaults,
     files,
@@ -172,6 +173,7 @@ class Attempt:
             self._step(partial(defaults.keep_defaults, route))
             self._step(partial(layers.port_layers, route))
             self._step(partial(conversions.convert_values, route))
+            self._step(partial(containers.port_containers, route))
             self._step(partial(naming.port_names, route))
             self._step(partial(optimizers.keep_decay, route))
         self._move_names(route)

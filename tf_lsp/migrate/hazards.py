@@ -15,7 +15,7 @@ from tf_lsp.migrate.evidence.gathering import unshown
 from tf_lsp.migrate.keras3.functional import symbolic_distributions
 from tf_lsp.migrate.keras3.graphs import needs_real_graph
 from tf_lsp.migrate.keras3.modules import modules_with_layers
-from tf_lsp.migrate.keras3.optimizers import unported_rates
+from tf_lsp.migrate.keras3.optimizers import unported_nadams, unported_rates
 from tf_lsp.migrate.keras3.own_optimizers import unported_optimizers
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.route import Route
@@ -153,6 +153,7 @@ _RUNNING_MEANS: Final = Hazard(
 # These are mostly ported, and count where they are still there afterwards.
 UNPORTED: Final = (
     Hazard("a functional model takes no `add_loss`", rf"{_OF_MODEL}\.add_loss\("),
+    Hazard("`add_loss` takes no function", r"\.add_loss\(\s*(lambda|[\w.]*partial)\b"),
     Hazard("layers have no inner nodes", r"(?<!keras2_graph)\.get_(in|out)put_(shape_|mask_)?at\("),
     Hazard(
         "layers have no lists of weights to add to",
@@ -206,6 +207,7 @@ def keras3_hazards(
         ),
         "optimizers are written otherwise": unported_optimizers(names),
         "a variable cannot be a learning rate": unported_rates(route, names),
+        "Nadam takes other steps": unported_nadams(route, names),
         "a `tf.Module` does not save its layers": modules_with_layers(names)
         if stores_modules
         else (),

@@ -30,6 +30,8 @@ def unshown(route: Route, names: Names) -> Iterator[tuple[str, Draft, nodes.Node
             unshown_members(classes, names, file),
             values.foreign_calls(names, file, symbolic),
             values.unfollowed_builders(names, file, symbolic),
+            values.uneven_losses(names, file),
+            values.untracked_layers(names, file),
             values.unplain_settings(route, names, file),
             values.symbolic_uses(route, names, file, symbolic),
             values.changed_names(names, file),

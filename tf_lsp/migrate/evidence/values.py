@@ -18,7 +18,7 @@ from tf_lsp.migrate.keras3.layers import makes_own_layer
 from tf_lsp.migrate.keras3.symbolic import SymbolicTensors
 from tf_lsp.migrate.keras3.weight_flows import weights_of
 from tf_lsp.migrate.names import Names
-from tf_lsp.migrate.past import Traits
+from tf_lsp.migrate.past import Traits, of_rank
 from tf_lsp.migrate.receivers import LAYER, OPTIMIZER
 from tf_lsp.migrate.route import Route, public_name
 from tf_lsp.names.bindings import FileBindings
@@ -31,6 +31,7 @@ _TENSORS: Final = ("tf.Tensor", "tf.Variable", _SYMBOLIC)
 _WITH_PLAIN_SETTINGS: Final = re.compile(
     r"keras\.(layers|losses|metrics|regularizers|constraints|optimizers)\.[A-Z]\w*"
 )
+_LOSS_FUNCTION: Final = re.compile(r"keras\.(losses|metrics)\.(mean_\w+|m[sa]\w?e|M[SA]\w?E|huber)")
 _SHOWS_TEXT: Final = re.compile(r"print|format|write|info|debug|warn\w*|histogram|scalar|\w+Error")
 # What is left of a weight's name in Keras 3.
 _OWN_NAME: Final = re.compile(r"""["'](\w*kernel|bias|gamma|beta|embeddings|moving_\w*)["']""")
@@ -106,6 +107,26 @@ def _is_unfit(parameter: Parameter, value: Traits) -> bool:
     is_number = isinstance(parameter.default, int | float) or parameter.default is Default.REQUIRED
     # The rate has ports of its own.
     return is_number and parameter.name != "learning_rate" and not value.isdisjoint(_TENSORS)
+
+
+def uneven_losses(names: Names, file: FileBindings) -> Doubts:
+    """The functions of Keras 2 broadcast a vector against a column. Those of Keras 3 match them."""
+    for call, name in library_calls(file):
+        if not _LOSS_FUNCTION.fullmatch(name) or len(call.args) < 2:
+            continue
+        seen = [frozenset().union(*names.receivers.traits(each.value)) for each in call.args[:2]]
+        if any(of_rank(1) in one and of_rank(2) in other for one, other in (seen, seen[::-1])):
+            yield f"`{name}` no longer broadcasts a vector against a column", call
+
+
+def untracked_layers(names: Names, file: FileBindings) -> Doubts:
+    """A list of Keras 3 notes a layer that is added to it, and not one that replaces an item."""
+    for node in walk(file.source, "self"):
+        match node:
+            case nodes.Assign(targets=(nodes.Subscript(value=held),), value=nodes.Expr() as value):
+                is_list = any("list" in each for each in names.receivers.traits(held))
+                if is_list and held.text.startswith("self.") and names.receivers.is_a(value, LAYER):
+                    yield "a layer that replaces an item of a list is not trained", node
 
 
 def symbolic_uses(

@@ -133,7 +133,10 @@ def _is_first_added(call: nodes.Call) -> bool:
 
 
 def build_inner_layers(route: Route, names: Names) -> Changes:
-    """Until its first batch, a model would lack their weights, and could not be loaded."""
+    """Until its first batch, a model would lack their weights, and could not be loaded.
+
+    `tf.keras` never asked `compute_output_shape` for a model's tensors, so any layer is traced.
+    """
     for draft, file in names.files.items():
         made = [call for call, name in library_calls(file) if HAS_WEIGHTS.search(name)]
         for method in walk_statements(file.source.body):
@@ -145,7 +148,9 @@ def build_inner_layers(route: Route, names: Names) -> Changes:
                 continue
             calls = [x for x in walk(layer) if isinstance(x, nodes.Call)]
             found = spell_path(route, file, method, "keras2_layers.traced_output_spec")
-            if found and any(x in made or makes_own_layer(names, x) for x in calls):
+            was_asked = route.leaves_1x and draft.had_keras_package
+            has_inner = any(x in made or makes_own_layer(names, x) for x in calls)
+            if found and (has_inner or not was_asked):
                 line = f"compute_output_spec = {found.text}\n"
                 edits = editing.insert_statement_before(method, line)
                 yield draft, change(edits and [*edits, *found.edits])
@@ -197,6 +202,8 @@ def _is_unknown_object(names: Names, callee: nodes.Node) -> bool:
 def _holds_value(names: Names, node: nodes.Node) -> bool:
     if isinstance(node, nodes.Display):
         return any(_holds_value(names, each) for each in node.items)
+    if isinstance(node, nodes.UnaryOp) and node.op == "-":
+        return _holds_value(names, node.operand)
     if isinstance(node, nodes.Constant):
         return type(node.value) in (int, float, str)
     seen = names.receivers.traits(node)

@@ -110,6 +110,14 @@ def unported_rates(route: Route, names: Names) -> Iterator[tuple[Draft, nodes.No
                 yield draft, call
 
 
+def unported_nadams(route: Route, names: Names) -> Iterator[tuple[Draft, nodes.Node]]:
+    """From 2.11 on, its steps in a graph depended on the order of the weights."""
+    is_new = route.source.tensorflow in behaviours.NEW_OPTIMIZERS
+    for draft, file in names.files.items() if is_new else ():
+        found = (node for node, name, _ in _optimizers(names, file) if name == "nadam")
+        yield from ((draft, node) for node in found if "legacy" not in node.text)
+
+
 def _has_variable_rate(names: Names, call: nodes.Call) -> bool:
     rate = argument_of(call, 0, "learning_rate") or keywords_of(call).get("lr")
     seen = names.receivers.traits(rate.value) if rate else set()

@@ -53,8 +53,8 @@ class Weights:
     def _is_origin(self, node: nodes.Node, depth: int) -> bool:
         receivers = self._receivers
         if not isinstance(node, nodes.Attribute):
-            is_made = called_name(node) == "add_weight"
-            return not depth and (is_made or node.text.startswith("keras2_layers.variable("))
+            is_made = called_name(node) == ("variables_of" if depth else "add_weight")
+            return is_made or (not depth and node.text.startswith("keras2_layers.variable("))
         name, owner = node.attr.id, node.value
         if self._is_other(node, depth):
             return False
