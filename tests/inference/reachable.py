@@ -6,18 +6,24 @@ from types import CellType, FunctionType, MethodType
 
 from tf_lsp.inference.core.dependencies import Dependencies
 from tf_lsp.inference.core.run import Record, Run
+from tf_lsp.inference.journal import History
 from tf_lsp.inference.values.calls import ApiCall
 from tf_lsp.inference.values.heap import Cell
+from tf_lsp.inference.values.objects import Instance
 from tf_lsp.inference.values.scopes import Scope, Summary
 from tf_lsp.inference.values.state import Stateful, StateKey
+from tf_lsp.inference.values.tensors import Operation
 
 HOLDERS = (tuple, list, dict, set, frozenset, CellType, MethodType)
-OUTSIDE = (Run, Record, Summary, StateKey, Dependencies, enum.Enum, type)
-# The heap follows the first three. A call is unfinished while the statements inside it run.
+OUTSIDE = (Run, Record, Summary, StateKey, Dependencies, History, enum.Enum, type)
+# The heap follows the first four, and a memo changes no result.
+# A call is unfinished while the statements inside it run.
 EXEMPT = {
     Cell: {"held", "time"},
     Scope: {"born", "cells"},
     Stateful: {"state"},
+    Instance: {"_spare_cells"},
+    Operation: {"memo"},
     ApiCall: {"result", "given", "binding", "context", "_operation"},
 }
 

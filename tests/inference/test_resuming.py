@@ -269,6 +269,26 @@ def test_a_loop_keeps_its_batches_while_its_body_reads_an_edited_value(monkeypat
     assert {each for each in executed if " = " in each} == {"y = tf.zeros([3])", "b = y + 1"}
 
 
+def test_an_edit_in_a_loop_keeps_the_rest_of_its_body(monkeypatch):
+    text = f"{TF}for step in range(100):\n  a = tf.ones([2])\n  {EDITED}  b = y + 1\n  c = a * 2\n"
+    executed = executed_after_an_edit(text, monkeypatch)
+    assert {each for each in executed if " = " in each} == {"y = tf.zeros([3])", "b = y + 1"}
+
+
+def test_an_edit_under_a_tape_keeps_the_rest_of_its_block(monkeypatch):
+    text = f"{TF}with tf.GradientTape() as tape:\n  a = tf.ones([2])\n  {EDITED}  c = a * 2\n"
+    assert executed_after_an_edit(text, monkeypatch)[1:] == ["y = tf.zeros([3])"]
+
+
+def test_an_edited_attribute_leaves_the_readers_of_the_others(monkeypatch):
+    text = (
+        f"{TF}class A:\n  def __init__(self):\n    self.a = tf.zeros([SIZE])\n"
+        "    self.b = tf.ones([2])\nobj = A()\nfirst = obj.a + 1\nsecond = obj.b + 1\n"
+    )
+    executed = executed_after_an_edit(text, monkeypatch)
+    assert executed == ["obj = A()", "self.a = tf.zeros([3])", "first = obj.a + 1"]
+
+
 def test_a_function_that_is_given_an_edited_value_keeps_what_does_not_read_it(monkeypatch):
     text = f"{TF}def f(y):\n  a = tf.ones([2])\n  b = y + 1\n{EDITED}f(y)\n"
     assert executed_after_an_edit(text, monkeypatch) == ["y = tf.zeros([3])", "f(y)", "b = y + 1"]

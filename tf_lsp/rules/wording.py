@@ -9,6 +9,7 @@ from functools import lru_cache
 from tf_lsp.syntax import nodes
 
 _LONGEST_QUOTE = 40
+_LIKENESS = 0.75
 
 
 def quote(node: nodes.Node) -> str:
@@ -44,12 +45,25 @@ def nearest(name: str, choices: Iterable[str], most: int = 3) -> list[str]:
 @lru_cache(maxsize=64)
 def _nearest(name: str, choices: frozenset[str], most: int) -> list[str]:
     """Kept, as a mistake is judged at each visit, and again after each key."""
+    by_key, wanted = _by_loose_spelling(choices), _loosely(name)
+    # At best, each of a key's letters that the name has is matched. That rules out most quickly.
+    letters = dict.fromkeys(map(ord, wanted))
+    close = [
+        key
+        for key in by_key
+        if 2 * (len(key) - len(key.translate(letters))) >= _LIKENESS * (len(key) + len(wanted))
+    ]
+    keys = get_close_matches(wanted, close, most, cutoff=_LIKENESS)
+    ranked = (get_close_matches(name, by_key[key], most, cutoff=0) for key in keys)
+    return [choice for spellings in ranked for choice in spellings][:most]
+
+
+@lru_cache(maxsize=16)
+def _by_loose_spelling(choices: frozenset[str]) -> dict[str, list[str]]:
     by_key: dict[str, list[str]] = {}
     for choice in sorted(choices):
         by_key.setdefault(_loosely(choice), []).append(choice)
-    keys = get_close_matches(_loosely(name), by_key, most, cutoff=0.75)
-    ranked = (get_close_matches(name, by_key[key], most, cutoff=0) for key in keys)
-    return [choice for spellings in ranked for choice in spellings][:most]
+    return by_key
 
 
 def _loosely(name: str) -> str:

@@ -17,7 +17,7 @@ from tf_lsp.syntax.search import lines_matching
 from tf_lsp.syntax.tree import walk
 
 
-class Role(enum.Flag):
+class Role(enum.IntFlag):
     # An attribute, a part of an import, or a name that is called.
     REFERENCE = enum.auto()
     # An attribute that is assigned, directly, by item or through `setattr`.

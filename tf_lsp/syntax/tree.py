@@ -32,6 +32,7 @@ from tf_lsp.syntax.positions import row_start
 
 _WITH_BODY = (Branch, Case, ClassDef, FunctionDef, Handler, Unparsed, With)
 _COMPOUND = (*_WITH_BODY, For, If, Match, Try, While)
+_DECORATED = (FunctionDef, ClassDef)
 _COMPOUND_KINDS = frozenset(_COMPOUND)
 _NEVER_NODES = frozenset(
     {"line", "start", "end", "id", "op", "ops", "kind", "star", "bound", "read_body"}
@@ -133,7 +134,7 @@ def full_span(node: Node) -> Span:
 
 
 def _full_start(node: Node) -> int:
-    if isinstance(node, FunctionDef | ClassDef) and node.decorators:
+    if isinstance(node, _DECORATED) and node.decorators:
         return node.decorators[0].line.offset
     return node.line.offset + node.start
 
@@ -143,6 +144,13 @@ def _last_started(nodes: Sequence[Node], offset: int) -> Node | None:
     return nodes[index - 1] if index else None
 
 
+def _child_at(node: Node, offset: int) -> Node | None:
+    """The last to start by then. A long body is searched without being copied."""
+    if isinstance(node, _WITH_BODY) and (statement := _last_started(node.body, offset)):
+        return statement
+    return _last_started(children(node), offset)
+
+
 def path_to(source: Source, offset: int) -> list[Node]:
     """The nodes around a cursor, outermost first. A cursor just after a node still touches it."""
     SEARCHES.count += 1
@@ -150,7 +158,7 @@ def path_to(source: Source, offset: int) -> list[Node]:
     node = _last_started(source.body, offset)
     while node is not None and offset <= full_span(node).end:
         path.append(node)
-        node = _last_started(children(node), offset)
+        node = _child_at(node, offset)
     return path
 
 
@@ -168,7 +176,7 @@ def ancestors(node: Node) -> list[Node]:
     current = _last_started(node.source.body, start)
     while current is not None and current is not node:
         path.append(current)
-        current = _last_started(children(current), start)
+        current = _child_at(current, start)
     return path[::-1] if current is node else []
 
 

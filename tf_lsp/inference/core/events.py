@@ -24,6 +24,13 @@ class UnseenCode(Fact):
     values: tuple[Value, ...]
 
 
+class BlockEnded(Fact):
+    """A `with` block has ended. `is_seen` unless something unknown was met in it."""
+
+    manager: Value
+    is_seen: bool
+
+
 class RunEnded(Fact):
     """The module's body, or a function that nothing calls, has ended and gave `result`."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import filterfalse
 from typing import Final
 
 from tf_lsp.inference.core.dependencies import Dependencies
@@ -80,10 +81,10 @@ class CellEnds:
         holders = (x.holder or self._containers.get(x) for x in heap.changes(self._position))
         changed = [each for each in holders if each and each in visited]
         visited.difference_update(changed)
-        pending = [*changed, *(each for each in values if each not in visited)]
+        pending = [*changed, *filterfalse(visited.__contains__, values)]
         while pending:
             value = pending.pop()
-            if type(value) in _STATELESS or value in visited or _is_trusted(heap, value):
+            if value in visited or _is_trusted(heap, value):
                 continue
             visited.add(value)
             pending += value.parts()

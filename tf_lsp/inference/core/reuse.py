@@ -312,11 +312,18 @@ def _holds(run: Run, outcome: _Outcome, situation: tuple[object, ...]) -> bool:
         return False
     if outcome.dependencies and not outcome.dependencies.is_current(run.heap.dependencies):
         return False
+    # This is `Cell.value`, written out: it is the innermost loop of a keystroke.
+    start, reads = journal.current.start, journal.current.accesses.reads
     for cell, (before, _) in outcome.accesses.reads.items():
-        if cell.value is not before and not are_equivalent(cell.held, before):
+        held = cell.held
+        if held is not before and not are_equivalent(held, before):
             return False
-    observed = outcome.accesses.observations.items()
-    return all(ask(subject, detail) == was for (ask, subject, detail), (was, _) in observed)
+        if cell.time < start:
+            reads[cell] = held, cell.time
+    for (ask, subject, detail), (was, _) in outcome.accesses.observations.items():
+        if ask(subject, detail) != was:
+            return False
+    return True
 
 
 def _fits_budget(run: Run, outcome: _Outcome) -> bool:

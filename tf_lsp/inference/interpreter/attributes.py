@@ -338,7 +338,7 @@ def _attribute_cell(
         run.forget(instance)
         return None
     _announce_store(run, instance, name, value, node)
-    cell = instance.attributes.get(name) or instance.add_attribute(name, instance.new_cell(join))
+    cell = instance.attribute_cell(name)
     if cell.value is UNSET and instance.forks_when_made != run.heap.forks and run.site.branches:
         # On a path that skips this assignment, the attribute is whatever it was before.
         is_open = not instance.exact or cls is None or cls.has_unknown_base

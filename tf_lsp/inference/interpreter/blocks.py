@@ -8,6 +8,7 @@ from typing import Any, Final
 
 from tf_lsp.inference.core.callbacks import Scoped
 from tf_lsp.inference.core.catching import EVERYTHING, is_caught
+from tf_lsp.inference.core.events import BlockEnded
 from tf_lsp.inference.core.facts import Uncalled
 from tf_lsp.inference.core.run import Exits, Run
 from tf_lsp.inference.interpreter import (
@@ -49,7 +50,7 @@ def execute_with(run: Run, node: nodes.With, index: int = 0) -> bool:
             flow.maybe(run, node, lambda: execute_with(run, node, index + 1))
         return True
     cleanups = run.frame.cleanups
-    cleanups.append(partial(_exit, run, manager, item.context, changed))
+    cleanups.append(partial(_exit, run, manager, item.context, changed, run.unknowns_met))
     try:
         falls_through = execute_with(run, node, index + 1)
     finally:
@@ -103,7 +104,10 @@ def forget_context(run: Run) -> None:
     run.change_context(**UNKNOWN_CONTEXT._replace(mode=mode, trace=context.trace)._asdict())
 
 
-def _exit(run: Run, manager: Value, node: nodes.Node, changed: dict[str, Any]) -> None:
+def _exit(
+    run: Run, manager: Value, node: nodes.Node, changed: dict[str, Any], unknowns_before: int
+) -> None:
+    run.announce(BlockEnded(node, manager, run.unknowns_met == unknowns_before))
     if changed:
         run.change_context(**changed)
     protocols.ask(run, manager, "__exit__", Arguments.of(node, NONE, NONE, NONE), node)

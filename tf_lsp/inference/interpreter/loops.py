@@ -45,7 +45,8 @@ class _Repetition:
     def once(self, item: Value) -> bool:
         run, frame, site = self.run, self.run.frame, self.run.site
         continues = Exits(run.heap.fork(), len(frame.cleanups))
-        loop = Loop(self.node, self.over, self.length, self.iteration, len(site.branches))
+        header, depth = _header_of(self.node), len(site.branches)
+        loop = Loop(header, header is not self.node, self.over, self.length, self.iteration, depth)
         loop = run.reuse.as_before(run, self.node, loop)
         self.iteration += 1
         frame.loops.append((self.breaks, continues))
@@ -140,6 +141,12 @@ class _Repetition:
             for fact in facts[start:]
             if fact.is_about_sizes and len(fact.site.branches) <= depth
         ]
+
+
+def _header_of(node: nodes.Node) -> nodes.Node:
+    if isinstance(node, nodes.For):
+        return node.iter
+    return node.test if isinstance(node, nodes.While) else node
 
 
 def _only_stores(node: nodes.Node) -> bool:

@@ -5,8 +5,10 @@ from __future__ import annotations
 import enum
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from tf_lsp.inference import journal
 from tf_lsp.inference.values.base import NONE, Lost, Unknown, Value
 from tf_lsp.syntax.nodes import Node
+from tf_lsp.syntax.tree import parent
 
 if TYPE_CHECKING:
     from tf_lsp.inference.values.objects import Instance
@@ -67,11 +69,24 @@ def join_contexts(left: Context, right: Context, _lost: Lost) -> Context:
 
 
 class Loop(NamedTuple):
-    node: Node  # a For, While or ForClause
+    # What a `for` iterates or a `while` tests, which outlasts an edit in the body. Else `node`.
+    header: Node
+    is_statement: bool
     over: Value  # what is iterated, or the value of the `while` test
     length: int | None  # how many times it runs
     iteration: int  # counted from 0; a loop that is not unrolled makes only passes 0 and 1
     branch_depth: int
+
+    @property
+    def node(self) -> Node:
+        """A For, While or ForClause. Whoever asks runs again after each edit inside it."""
+        return (_statement_of(self.header) if self.is_statement else None) or self.header
+
+
+def _statement_of(header: Node, _: None = None) -> Node | None:
+    statement = parent(header)
+    journal.observe(_statement_of, header, None, statement, 0)
+    return statement
 
 
 class Site(NamedTuple):

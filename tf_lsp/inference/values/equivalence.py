@@ -36,6 +36,11 @@ def are_equivalent(left: Any, right: Any) -> bool:
     if kind in _PLAIN:
         return bool(left == right)
     if isinstance(left, tuple):
-        return len(left) == len(right) and all(map(are_equivalent, left, right))
+        if len(left) != len(right):
+            return False
+        for one, other in zip(left, right):  # noqa: B905 - the keyword costs more than the check
+            if one is not other and not are_equivalent(one, other):
+                return False
+        return True
     fields = FIELDS.get(kind)
     return fields is not None and are_equivalent(fields(left), fields(right))

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 
 from tf_lsp.api.symbols import Symbol
 from tf_lsp.inference import journal
-from tf_lsp.inference.values.base import Lost, Unknown, Value
+from tf_lsp.inference.journal import History
+from tf_lsp.inference.values.base import Lost, Unknown, Value, join
 from tf_lsp.inference.values.equivalence import compared_by_value
 from tf_lsp.inference.values.heap import UNSET, Cell, Heap
 from tf_lsp.inference.values.scopes import Scope
@@ -250,6 +251,7 @@ class Instance(Stateful):
         "_exists",
         "_names",
         "_revision",
+        "_spare_cells",
         "cls",
         "node",
         "symbol",
@@ -276,7 +278,9 @@ class Instance(Stateful):
         self._attributes: Mapping[str, Cell[Value]] = {}
         self._constructor: ApiCall | None = None
         # Those three hold on all paths. This changes with them, so that their reads are noted.
-        self._revision: Cell[object] = Cell(lambda *_: None, None)
+        self._revision: Cell[History] = Cell(lambda left, *_: left, History())
+        # Those of its attributes in any run, so that an edit in `__init__` leaves the revisions.
+        self._spare_cells: dict[str, Cell[Value]] = {}
 
     @property
     def exact(self) -> bool:
@@ -297,6 +301,7 @@ class Instance(Stateful):
     @attributes.setter
     def attributes(self, attributes: Mapping[str, Cell[Value]]) -> None:
         self._revise("_attributes", attributes)
+        self._spare_cells = {}
 
     @property
     def constructor(self) -> ApiCall | None:
@@ -308,14 +313,25 @@ class Instance(Stateful):
     def constructor(self, call: ApiCall | None) -> None:
         self._revise("_constructor", call)
 
-    def _revise(self, field: str, value: object) -> None:
-        self._revision.note_read()
-        self._revision.settle(object())
+    def _revise(self, field: str, value: object, cause: object = None) -> None:
+        revision = self._revision.value
+        assert revision is not UNSET
+        self._revision.settle(revision.after(None, field, cause or value))
         journal.assign(self, field, value)
 
     def add_attribute(self, name: str, cell: Cell[Value]) -> Cell[Value]:
-        self.attributes, cell.holder = {**self.attributes, name: cell}, self
+        cell.holder = self
+        self._revise("_attributes", {**self.attributes, name: cell}, cell)
         return cell
+
+    def attribute_cell(self, name: str) -> Cell[Value]:
+        """It is added if it is missing."""
+        if cell := self.attributes.get(name):
+            return cell
+        if name not in self._spare_cells:
+            self._spare_cells[name] = self.new_cell(join)
+            self._spare_cells[name].time = self.born
+        return self.add_attribute(name, self._spare_cells[name])
 
     @property
     def type_names(self) -> tuple[str, ...]:
@@ -331,7 +347,7 @@ class Instance(Stateful):
         return (self,)
 
     def is_a(self, *names: str) -> bool:
-        return any(name in self._names for name in names)
+        return any(map(self._names.__contains__, names))
 
     def parts(self) -> list[Value]:
         held = [value for cell in self.attributes.values() if (value := cell.value) is not UNSET]

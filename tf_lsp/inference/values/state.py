@@ -98,7 +98,9 @@ class Stateful(Value):
                 journal.observe(_lacks, self, key, True, self.born)
         elif (value := cell.value) is not UNSET:
             return value
-        staleness = _FRESH if key is _STALENESS else self.get(_STALENESS)
+        if key.initial is None or key.forget is keep:
+            return key.initial
+        staleness = self.get(_STALENESS)
         if staleness == _HANDED_OUT or (staleness == _CELL_ENDED and not key.across_cells):
             return key.forgotten(key.initial)
         return key.initial

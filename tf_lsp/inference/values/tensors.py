@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from tf_lsp.inference.shapes.partial import Dynamic, Shape, format_shape, join_shapes
+from tf_lsp.inference.shapes.partial import Batch, Dynamic, Shape, Sized, format_shape, join_shapes
 from tf_lsp.inference.shapes.symbolic import Symbolic
 from tf_lsp.inference.values.base import Lost, Provenance, Value
 from tf_lsp.inference.values.context import Context, Mode, Site
-from tf_lsp.inference.values.equivalence import compared_by_value
+from tf_lsp.inference.values.equivalence import FIELDS, compared_by_value
 from tf_lsp.inference.values.heap import Heap
 from tf_lsp.inference.values.state import Stateful
 from tf_lsp.syntax.nodes import Node
@@ -34,6 +34,9 @@ _TYPE_NAMES: dict[TensorKind, tuple[str, ...]] = {
     "native": ("keras.BackendTensor",),
 }
 
+FIELDS[Sized] = lambda dim: (int(dim), dim.origin)
+compared_by_value(Batch)
+
 
 class Operation(Stateful):
     """One call that builds or runs an op. It is also the value of ops that have no output.
@@ -42,7 +45,7 @@ class Operation(Stateful):
     that might be one. A variable's state is kept on its operation.
     """
 
-    __slots__ = ("call", "context", "inputs", "site")
+    __slots__ = ("call", "context", "inputs", "memo", "site")
 
     def __init__(self, heap: Heap, call: ApiCall, inputs: Iterable[Value]) -> None:
         super().__init__(heap)
@@ -50,6 +53,8 @@ class Operation(Stateful):
         self.inputs = tuple(inputs)
         self.context: Context = call.context
         self.site: Site = call.site
+        # For a later layer to keep what follows from the op alone.
+        self.memo: Any = None
 
     @property
     def node(self) -> Node:

@@ -85,6 +85,7 @@ def _call_of(fact: ApiCall | RefusedChoice) -> ApiCall:
 
 
 @cache
+@cache
 def _owner_of(names: frozenset[str]) -> Owner:
     if not names.isdisjoint(CONSOLE_DEBUGGERS):
         return "debugger"

@@ -84,13 +84,15 @@ def _overwritten_on_some_passes(
 ) -> Iterator[tuple[nodes.Node, nodes.Node]]:
     """`if step % 100 == 0: loss = sess.run(loss)`, after which the name may hold either."""
     loop = run.site.loops[-1] if run.site.loops else None
+    if loop is None or loop.length == 1:
+        return
+    tests = [test for test, _ in run.site.branches[loop.branch_depth :]]
+    if not tests or not all(map(is_periodic, tests)):
+        return
     statement = parent(run.node)
     if isinstance(statement, nodes.Display):
         statement = parent(statement)
-    if loop is None or not isinstance(statement, nodes.Assign) or loop.length == 1:
-        return
-    tests = [test for test, _ in run.site.branches[loop.branch_depth :]]
-    if not tests or not all(map(is_periodic, tests)) or loop.node not in ancestors(statement):
+    if not isinstance(statement, nodes.Assign) or loop.node not in ancestors(statement):
         return
     if loop.length and loop.length < 2 * _longest_period(tests, analysis):
         return

@@ -88,13 +88,12 @@ def labels_of_batches(call: Invocation, batch: Tensor) -> Labels | None:
     if batch.op and (handed := batch.op.get(_STEP_LABELS)):
         return None if call.site.branches else handed
     known = batch.op.get(_LOOPED_LABELS) if batch.op else None
-    loop = call.site.loops[-1].node if call.site.loops else None
-    is_looped = isinstance(loop, For) and not any(
-        isinstance(x, Break | Continue) for x in walk(loop)
-    )
-    is_looped = is_looped and not call.run.mentions("next")
     found = next((labels for tensor, labels in known or () if tensor is batch), None)
-    return found if is_looped and not call.site.branches else None
+    if found is None or call.site.branches or not call.site.loops or call.run.mentions("next"):
+        return None
+    loop = call.site.loops[-1].node
+    may_skip = any(isinstance(each, Break | Continue) for each in walk(loop))
+    return found if isinstance(loop, For) and not may_skip else None
 
 
 def note_step_labels(run: Run, batch: Tensor, labels: Labels | None) -> None:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import reduce
+from functools import cache, reduce
 from typing import Final, NamedTuple
 
 from tf_lsp.inference.core.invocation import Abandoned, Invocation, Unmodelled
@@ -17,10 +17,10 @@ from tf_lsp.inference.values.arguments import Argument, Binding
 from tf_lsp.inference.values.base import Value
 from tf_lsp.inference.values.calls import ApiCall
 from tf_lsp.inference.values.containers import Items, Sequence, SliceValue
+from tf_lsp.inference.values.equivalence import are_equivalent
 from tf_lsp.inference.values.layouts import uneven_rows
 from tf_lsp.inference.values.nests import leaves
 from tf_lsp.inference.values.objects import Instance
-from tf_lsp.inference.values.state import StateKey, keep
 from tf_lsp.inference.values.tensors import Array, Contents, Operation, Tensor
 from tf_lsp.models.arrays.conflicts import (
     Conflict,
@@ -54,14 +54,15 @@ _KEEPING_THE_BATCH: Final = tuple(
 )
 
 
+# Training, validation and a short last batch feed different sizes.
+_KEPT_REPLAYS: Final = 3
+
+
 class _Replayed(NamedTuple):
-    question: object
-    refined: Refinements
-    steps: int
+    """One that found nothing. Other fetches and the passes of a loop mostly feed the same sizes."""
 
-
-# Kept on the first op of the fetches.
-_REPLAYED: StateKey[_Replayed] = StateKey("last replay", forget=keep)
+    question: tuple[object, ...]
+    outputs: tuple[tuple[Tensor, Tensor], ...]
 
 
 @listen(SessionRun)
@@ -82,46 +83,26 @@ def check_feeds(run: Run, session_run: SessionRun) -> None:
     }
     refined = {**dict(_iterated_batches(session_run.dependencies.sure)), **refined}
     with suppress(Abandoned):
-        refined = _through_graph(run, session_run.dependencies.sure, refined, replay)
+        _through_graph(run, session_run.dependencies.sure, refined, replay)
         if session_run.feeds_known:  # another feed could replace any tensor on the way
             session_run.fed_shapes.update((old, new.shape) for old, new in refined.items())
 
 
 def _through_graph(
-    run: Run, operations: Mapping[Operation, Value], fed: Refinements, replay: Replay
-) -> Refinements:
-    """The passes of a loop mostly feed the same sizes, so a replay that found nothing is kept."""
-    first, question = next(iter(operations), None), _question(operations, fed)
-    earlier = first.get(_REPLAYED) if first and question and not run.sketching else None
-    if earlier and earlier.question == question:
-        run.steps += earlier.steps
-        return earlier.refined
-    refined, steps, facts = dict(fed), run.steps, len(run.record_in.facts)
-    if refined and not _may_drop_a_reshape(operations):
-        overridden = _overridden_reshapes(operations)
+    run: Run, operations: Collection[Operation], refined: Refinements, replay: Replay
+) -> None:
+    reshapes = {each for each in operations if "tf.reshape" in each.call.names}
+    if refined and not (reshapes and _may_drop_a_reshape(operations, reshapes)):
+        overridden = reshapes and _overridden_reshapes(operations, reshapes)
         for operation in _inputs_first(operations):
-            with _excused(run) if operation in overridden else nullcontext():
+            if operation in overridden:
+                with _excused(run):
+                    _replay(operation, refined, replay)
+            else:
                 _replay(operation, refined, replay)
     for operation in operations:
-        _check_kernel(operation, refined, replay)
-    if first and question and len(run.record_in.facts) == facts:
-        run.set(first, _REPLAYED, _Replayed(question, refined, run.steps - steps))
-    return refined
-
-
-def _question(operations: Mapping[Operation, Value], fed: Refinements) -> object:
-    """All that a replay rests on. None unless the fed sizes are numbers."""
-    dims = [dim for tensor in fed.values() for dim in tensor.shape or (None,)]
-    if not dims or not all(isinstance(dim, int) for dim in dims):
-        return None
-    parts = (x for operation, fetch in operations.items() for x in (fetch, *operation.inputs))
-    return (
-        [(old, new.shape, new.contents) for old, new in fed.items()],
-        [getattr(dim, "origin", None) for dim in dims],
-        list(operations),
-        # `set_shape` may have changed these.
-        [each.shape for each in parts if isinstance(each, Tensor)],
-    )
+        if not _CHECKS.keys().isdisjoint(operation.call.names):
+            _check_kernel(operation, refined, replay)
 
 
 @contextmanager
@@ -134,9 +115,10 @@ def _excused(run: Run) -> Iterator[None]:
     del facts[start:]
 
 
-def _overridden_reshapes(operations: Collection[Operation]) -> set[Operation]:
+def _overridden_reshapes(
+    operations: Collection[Operation], reshapes: set[Operation]
+) -> set[Operation]:
     """Those that only lead to further reshapes. The graph's optimiser leaves them out."""
-    reshapes = {each for each in operations if each.call.is_a("tf.reshape")}
 
     def makers(takers: Iterable[Operation]) -> set[Operation | None]:
         return {x.op for each in takers for x in each.inputs if isinstance(x, Tensor)}
@@ -145,14 +127,14 @@ def _overridden_reshapes(operations: Collection[Operation]) -> set[Operation]:
     return overridden and overridden - makers(each for each in operations if each not in reshapes)
 
 
-def _may_drop_a_reshape(operations: Collection[Operation]) -> bool:
+def _may_drop_a_reshape(operations: Collection[Operation], reshapes: set[Operation]) -> bool:
     """The graph's optimiser takes what is stacked or summed to have one shape, unchecked.
 
     A reshape of such a tensor may then seem to change nothing.
     """
     joining = (each for each in operations if each.call.is_a("tf.stack", "tf.add_n"))
     equated = {_origin_of_shape(x) for each in joining for x in each.inputs}
-    reshaped = (each.call.value("tensor") for each in operations if each.call.is_a("tf.reshape"))
+    reshaped = (each.call.value("tensor") for each in reshapes)
     return bool(equated) and not equated.isdisjoint(map(_origin_of_shape, reshaped))
 
 
@@ -237,13 +219,15 @@ def _inputs_first(operations: Collection[Operation]) -> Iterator[Operation]:
         elif operation not in seen:
             seen.add(operation)
             pending.append((operation, True))
-            makers = (each.op for each in operation.inputs if isinstance(each, Tensor))
-            pending += ((maker, False) for maker in makers if maker and maker in operations)
+            for each in operation.inputs:
+                if isinstance(each, Tensor) and each.op and each.op in operations:
+                    pending.append((each.op, False))
 
 
-def _model_of(call: Invocation) -> OpModel | None:
+@cache
+def _model_of(names: frozenset[str]) -> OpModel | None:
     """None unless it is sure which model answered the call, and that it can be run again."""
-    found = {REPLAYABLE.get(name) for name in call.names if name in MODELS}
+    found = {REPLAYABLE.get(name) for name in names if name in MODELS}
     return found.pop() if len(found) == 1 else None
 
 
@@ -254,19 +238,46 @@ def _replay(operation: Operation, refined: Refinements, replay: Replay) -> None:
         return
     if not isinstance(original, Invocation) or refined.keys().isdisjoint(operation.inputs):
         return
-    function = _model_of(original)
+    function = _model_of(original.names)
     if function is None:
         _pass_batch_through_layer(operation, refined)
         return
-    original.run.steps += 1
+    run, question = original.run, _question(operation, refined)
+    run.steps += 1
+    kept: list[_Replayed] = [] if run.sketching else operation.memo or []
+    for replayed in kept:
+        if are_equivalent(replayed.question, question):
+            break
+    else:
+        facts = len(run.record_in.facts)
+        call = _with_refined_inputs(original, refined, replay)
+        replayed = _Replayed(question, tuple(_outputs_again(operation, function, call)))
+        if len(run.record_in.facts) == facts:
+            operation.memo = [replayed, *kept][:_KEPT_REPLAYS]
+    for old, new in replayed.outputs:
+        refined.setdefault(old, new)
+
+
+def _question(operation: Operation, refined: Refinements) -> tuple[object, ...]:
+    """All that the op's replay rests on. `set_shape` may have changed any of these shapes."""
+    question: list[object] = []
+    for value in (*operation.inputs, *leaves(operation.call.result)):
+        if isinstance(value, Tensor):
+            known = refined.get(value, value)
+            question += known.shape, known.contents
+    return tuple(question)
+
+
+def _outputs_again(
+    operation: Operation, function: OpModel, call: OpCall
+) -> Iterator[tuple[Tensor, Tensor]]:
     with suppress(Unmodelled):
-        results = list(leaves(function(_with_refined_inputs(original, refined, replay))))
-        before = list(leaves(original.result))
+        results, before = list(leaves(function(call))), list(leaves(operation.call.result))
         if len(before) == len(results):
             for old, new in zip(before, results, strict=True):
                 if isinstance(old, Tensor) and isinstance(new, Tensor) and old.op is operation:
                     shape = shapes.refined(new.shape, old.shape)
-                    refined.setdefault(old, replace(old, shape=shape, contents=new.contents))
+                    yield old, replace(old, shape=shape, contents=new.contents)
 
 
 def _pass_through(

@@ -41,6 +41,8 @@ class _Recording:
     # Tensors that recorded ops read as NumPy arrays, with the calls that converted them.
     converted: list[tuple[Value, nodes.Node]] = field(default_factory=list)
     complete: bool = True
+    # Whether a recorded call reads tensors besides its arguments, as a layer does.
+    hides_inputs: bool = False
 
 
 def _behind(target: Value, tape: Instance) -> _Recording:
@@ -58,7 +60,9 @@ def _behind(target: Value, tape: Instance) -> _Recording:
             found.complete = False
         elif tape in operation.context.tapes:
             seen.add(operation)
-            weights = layer_weights(operation.call) if hides_inputs(operation.call) else ()
+            hides = hides_inputs(operation.call)
+            weights = layer_weights(operation.call) if hides else ()
+            found.hides_inputs |= hides
             found.complete &= weights is not None
             pending += weights or ()
             found.converted += _conversions(operation)
@@ -202,8 +206,9 @@ def _require_path(call: Invocation, tape: Instance, is_source: Callable[[Tensor]
     if left and isinstance(left.subject, Tensor) and gradient_path(left.subject, is_source).reaches:
         call.fail(facts.CutPath(call.node, call, tape, left.node, "numpy"))
     behind = _behind(target, tape)
-    is_complete = behind.complete or _reads_no_variable(call, tape)
-    if is_complete and not any(map(is_source, behind.reached)):
+    if not any(map(is_source, behind.reached)) and (
+        behind.complete or (not behind.hides_inputs and _reads_no_variable(call, tape))
+    ):
         for subject, node in behind.converted:
             if gradient_path(subject, is_source).reaches:
                 call.fail(facts.CutPath(call.node, call, tape, node, "numpy"))

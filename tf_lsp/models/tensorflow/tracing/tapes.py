@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Final
 
 from tf_lsp.inference.core.callbacks import Scoped
+from tf_lsp.inference.core.events import BlockEnded
 from tf_lsp.inference.core.invocation import Invocation
-from tf_lsp.inference.core.registry import harmless, model, observe
+from tf_lsp.inference.core.registry import harmless, listen, model, observe
 from tf_lsp.inference.core.run import Run
 from tf_lsp.inference.shapes.partial import sizes_only
 from tf_lsp.inference.values.base import FAILED, NONE, UNKNOWN, Provenance, Scalar, Value
@@ -24,10 +25,9 @@ from tf_lsp.syntax.nodes import Node
 _TAPE: Final = "tf.GradientTape"
 # The call that used the recording up.
 _SPENT_BY: StateKey[Node] = StateKey("spent by", forget=keep)
+_BLOCKS: StateKey[int] = StateKey("blocks entered", 0)
 
-_UNKNOWNS_BEFORE: StateKey[int] = StateKey("unknowns met before")
-
-harmless(f"{_TAPE}.__init__", result=NONE)
+harmless(f"{_TAPE}.__init__", f"{_TAPE}.__exit__", result=NONE)
 harmless(f"{_TAPE}.watched_variables")
 
 
@@ -36,19 +36,17 @@ def enter(call: Invocation) -> Value:
     tape, tapes = call.instance, call.context.tapes
     call.run.set(tape, _SPENT_BY, None)
     call.run.set(tape, recording.BLOCK_IS_SEEN, False)
-    is_first = tape.get(_UNKNOWNS_BEFORE) is None and not tape.was_handed_out
-    call.run.reuse.forbid()  # the count holds only until the end of the `with`
-    call.run.set(tape, _UNKNOWNS_BEFORE, call.run.unknowns_met if is_first else -1)
+    call.run.set(tape, _BLOCKS, 1 if tape.get(_BLOCKS) == 0 else None)
     # Tapes that we do not know of change nothing about what this one records.
     call.run.change_context(tapes=(*(tapes or ()), tape))
     return tape
 
 
-@model(f"{_TAPE}.__exit__")
-def leave(call: Invocation) -> Value:
-    is_seen = call.instance.get(_UNKNOWNS_BEFORE) == call.run.unknowns_met
-    call.run.set(call.instance, recording.BLOCK_IS_SEEN, is_seen)
-    return NONE
+@listen(BlockEnded)
+def _note_end(run: Run, event: BlockEnded) -> None:
+    tape = event.manager
+    if isinstance(tape, Instance) and tape.is_a(_TAPE):
+        run.set(tape, recording.BLOCK_IS_SEEN, event.is_seen and tape.get(_BLOCKS) == 1)
 
 
 @model(f"{_TAPE}.stop_recording")

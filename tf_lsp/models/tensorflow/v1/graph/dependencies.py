@@ -77,12 +77,15 @@ def dependencies(targets: Iterable[Value], fed: Set[Operation] = frozenset()) ->
         needs[operation] = need
         if need is _Need.SURE or (need is _Need.FED and operation.call.is_a("tf.placeholder")):
             found.sure.setdefault(operation, fetch)
+        sure: tuple[Value, ...] = ()
+        possible = all_inputs(operation)
         if need is not _Need.POSSIBLE:
-            pending.extend((each, fetch, need) for each in _sure_inputs(operation, value))
-            pending.extend((each, fetch, need) for each in _measured(value, fetch))
+            sure = (*_sure_inputs(operation, value), *_measured(value, fetch))
+            pending += [(each, fetch, need) for each in sure]
             if _chooses_when_run(operation):
-                pending.extend((each, fetch, _Need.FED) for each in operation.inputs)
-        pending.extend((each, fetch, _Need.POSSIBLE) for each in all_inputs(operation))
+                pending += [(each, fetch, _Need.FED) for each in operation.inputs]
+        if possible != sure:
+            pending += [(each, fetch, _Need.POSSIBLE) for each in possible]
     return found._replace(complete=complete)
 
 

@@ -39,7 +39,10 @@ def print_and_pass_on(call: Invocation) -> Value:
 harmless(
     *(
         f"tf.logging.{name}"
-        for name in ("set_verbosity", "debug", "info", "warn", "warning", "error", "log")
+        for name in (
+            *("set_verbosity", "debug", "info", "warn", "warning", "error", "fatal"),
+            *("log", "vlog", "log_if", "log_every_n", "log_first_n"),
+        )
     ),
     result=NONE,
 )

@@ -61,8 +61,8 @@ def _draws(event: SessionRun, iterator: GraphIterator, runs: tuple[SessionRun, .
         return 0
     starts = [each.site for each in runs if _restarts(each, iterator)]
     starts += (session.constructor.site, iterator.resource.site)
-    renewing = {loop.node for site in starts for loop in site.loops}
-    loops = [each for each in event.site.loops if each.node not in renewing]
+    renewing = {loop.header for site in starts for loop in site.loops}
+    loops = [each for each in event.site.loops if each.header not in renewing]
     if not loops or event.site.branches[loops[0].branch_depth :]:
         return 0
     if any(isinstance(each, _EXITS) for loop in loops for each in walk(loop.node)):

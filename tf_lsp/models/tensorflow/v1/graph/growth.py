@@ -45,9 +45,9 @@ def _notice_growth(run: Run, event: SessionRun) -> None:
 
 def _shared_loops(built: Site, ran: Site, session: Instance) -> list[Loop]:
     """The loops in whose present pass the op was built and run, and which the session outlives."""
-    outer = {each.node for each in session.constructor.site.loops} if session.constructor else ()
+    outer = {x.header for x in session.constructor.site.loops} if session.constructor else ()
     pairs = zip(built.loops, ran.loops, strict=False)
-    return [left for left, right in pairs if left is right and left.node not in outer]
+    return [left for left, right in pairs if left is right and left.header not in outer]
 
 
 def _is_repeated(operation: Operation, loops: list[Loop], event: SessionRun) -> bool:
