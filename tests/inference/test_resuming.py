@@ -275,6 +275,16 @@ def test_an_edit_in_a_loop_keeps_the_rest_of_its_body(monkeypatch):
     assert {each for each in executed if " = " in each} == {"y = tf.zeros([3])", "b = y + 1"}
 
 
+def test_epochs_take_three_passes_and_other_short_loops_take_all(monkeypatch):
+    text = (
+        f"{TF}{EDITED}sess = tf.Session()\nfor epoch in range(10):\n  a = y + 1\n"
+        "  for batch in range(500):\n    sess.run(a)\n"
+        "for label in range(10):\n  b = y + 1\n  for name in names():\n    print(name)\n"
+    )
+    executed = executed_after_an_edit(text, monkeypatch, "1.15")
+    assert (executed.count("a = y + 1"), executed.count("b = y + 1")) == (3, 10)
+
+
 def test_an_edit_under_a_tape_keeps_the_rest_of_its_block(monkeypatch):
     text = f"{TF}with tf.GradientTape() as tape:\n  a = tf.ones([2])\n  {EDITED}  c = a * 2\n"
     assert executed_after_an_edit(text, monkeypatch)[1:] == ["y = tf.zeros([3])"]

@@ -16,7 +16,7 @@ from tf_lsp.names.bindings import scope_among, scope_of
 from tf_lsp.names.imports import import_line
 from tf_lsp.names.reading import LIBRARIES, bindings_of
 from tf_lsp.syntax import nodes
-from tf_lsp.syntax.tree import ancestors, enclosing_statement, parent
+from tf_lsp.syntax.tree import SEARCHES, ancestors, enclosing_statement, parent
 
 # The module to import for a path, with the names that it may get.
 _USUAL_NAMES: Final = {
@@ -188,6 +188,20 @@ def spell(analysis: Analysis, at: nodes.Node, *paths: str) -> Spelling | None:
 
     Paths start with "tf", "tensorflow", "keras", "np" or a standard module. None if none works.
     """
+    SEARCHES.count += 1
+    known = _spellings_in(analysis)
+    if (at, paths) not in known:
+        known[at, paths] = _first_spelling(analysis, at, paths)
+    return known[at, paths]
+
+
+@lru_cache(maxsize=2)
+def _spellings_in(_analysis: Analysis) -> dict[object, Spelling | None]:
+    """A name is judged at each visit."""
+    return {}
+
+
+def _first_spelling(analysis: Analysis, at: nodes.Node, paths: Iterable[str]) -> Spelling | None:
     api, speller = analysis.api, speller_for(analysis, at.source)
     # A program for another backend of Keras may well run where TensorFlow is not installed.
     lacks_tensorflow = api.release.backend != "tensorflow" and not analysis.mentions("tensorflow")

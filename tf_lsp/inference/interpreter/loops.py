@@ -19,6 +19,7 @@ from tf_lsp.inference.interpreter import (
 )
 from tf_lsp.inference.shapes.symbolic import symbol_of
 from tf_lsp.inference.values.base import FAILED, UNKNOWN, Const, Scalar, Unknown, Value
+from tf_lsp.inference.values.calls import ApiCall
 from tf_lsp.inference.values.containers import NO_ENTRIES, Entry, Items, Sequence
 from tf_lsp.inference.values.context import Loop
 from tf_lsp.inference.values.groups import distinct, in_order
@@ -29,6 +30,10 @@ from tf_lsp.syntax.mentions import called_name
 from tf_lsp.syntax.tree import ancestors, walk
 
 _LEAVING: Final = ("exit", "_exit", "quit", "abort")
+_STEPS: Final = (
+    *("tf.Session.run", "tf.InteractiveSession.run"),
+    *("tf.GradientTape.gradient", "keras.Model.train_on_batch"),
+)
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -71,8 +76,10 @@ class _Repetition:
         if len(values) > (limits.UNROLLED_RANGE if is_range else limits.UNROLLED_ITEMS):
             return self.twice(items)
         budget = min(run.steps + limits.UNROLLED_STEPS, run.step_limit)
+        first_fact = len(run.record_in.facts)
         for index, value in enumerate(values):
             is_late = run.is_exhausted or (index and run.steps > budget)
+            is_late = is_late or (is_range and index == 1 and _was_an_epoch(run, first_fact))
             if is_late and len(values) - index > 2:
                 return self.twice(Items.of(values[index:])._replace(later=items.later))
             if not self.once(value):
@@ -141,6 +148,15 @@ class _Repetition:
             for fact in facts[start:]
             if fact.is_about_sizes and len(fact.site.branches) <= depth
         ]
+
+
+def _was_an_epoch(run: Run, first_fact: int) -> bool:
+    """Whether the pass ran a model in an inner loop. Such passes cost much and differ little."""
+    depth = len(run.site.loops) + 1
+    return any(
+        len(fact.site.loops) > depth and isinstance(fact, ApiCall) and fact.is_a(*_STEPS)
+        for fact in run.record_in.facts[first_fact:]
+    )
 
 
 def _header_of(node: nodes.Node) -> nodes.Node:

@@ -33,6 +33,8 @@ from tf_lsp.syntax import nodes
 from tf_lsp.syntax.tree import dotted_name, walk
 
 _CANCELLATION_STEPS: Final = 8
+# They leave no outcome to reuse.
+_JUMPS: Final = (nodes.Break, nodes.Continue)
 
 
 def execute_block(run: Run, block: nodes.Block) -> bool:
@@ -49,6 +51,8 @@ def execute(run: Run, statement: nodes.Stmt) -> bool:
         run.until_poll = _CANCELLATION_STEPS
         if run.cancelled and run.cancelled():
             raise Cancelled
+    if type(statement) in _JUMPS:
+        return _execute(run, statement)
     return run.reuse.part(run, statement, _execute)
 
 
