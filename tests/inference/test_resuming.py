@@ -285,6 +285,16 @@ def test_epochs_take_three_passes_and_other_short_loops_take_all(monkeypatch):
     assert (executed.count("a = y + 1"), executed.count("b = y + 1")) == (3, 10)
 
 
+def test_an_edit_in_a_function_keeps_what_it_does_with_new_arguments(monkeypatch):
+    text = f"{TF}def f(x, sizes):\n  a = tf.reshape(x, sizes)\n  {EDITED}f(tf.ones([4]), [2, 2])\n"
+    assert executed_after_an_edit(text, monkeypatch)[1:] == ["y = tf.zeros([3])"]
+
+
+def test_an_edit_in_a_branch_keeps_the_users_of_what_the_paths_join(monkeypatch):
+    text = f"{TF}x = tf.ones([2])\nif input():\n  x = tf.ones([5])\n  {EDITED}z = x + 1\n"
+    assert executed_after_an_edit(text, monkeypatch)[1:] == ["y = tf.zeros([3])"]
+
+
 def test_an_edit_under_a_tape_keeps_the_rest_of_its_block(monkeypatch):
     text = f"{TF}with tf.GradientTape() as tape:\n  a = tf.ones([2])\n  {EDITED}  c = a * 2\n"
     assert executed_after_an_edit(text, monkeypatch)[1:] == ["y = tf.zeros([3])"]

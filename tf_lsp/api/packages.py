@@ -11,6 +11,11 @@ from tf_lsp.api.symbols import Symbol
 
 INDEXED_ROOTS: Final = frozenset({"tensorflow", "keras", "tf_keras"})
 USUAL_ALIASES: Final = {"tf": "tensorflow"}
+# Calls that take a model through one batch.
+MODEL_STEPS: Final = (
+    *("tf.Session.run", "tf.InteractiveSession.run"),
+    *("tf.GradientTape.gradient", "keras.Model.train_on_batch"),
+)
 NEVER_RETURNING: Final = frozenset(
     {"exit", "quit", "sys.exit", "os._exit", "self.skipTest", "pytest.skip"}
 )

@@ -10,8 +10,10 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Hashable, Iterator, MutableMapping
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import Any, Final, TypeAlias, TypeVar
 
+T = TypeVar("T")
+_MOST_RECYCLED: Final = 64
 Question: TypeAlias = Callable[[Any, Any], object]
 # A function that changes something, with its arguments.
 Change: TypeAlias = tuple[Callable[[Any, Any, Any], object], Any, Any, Any]
@@ -20,10 +22,13 @@ Change: TypeAlias = tuple[Callable[[Any, Any, Any], object], Any, Any, Any]
 class Accesses:
     """Those of one statement, including the statements inside it."""
 
-    __slots__ = ("changes", "observations", "reads", "start")
+    __slots__ = ("changes", "made", "made_before", "observations", "reads", "start")
 
-    def __init__(self, start: int) -> None:
+    def __init__(self, start: int, made_before: tuple[Any, ...] = ()) -> None:
         self.start = start
+        # What the statement itself gave to `recycled`, now and when it last ran.
+        self.made: tuple[Any, ...] = ()
+        self.made_before = made_before
         # What it found in older cells and by questions, with the time since which that was so.
         self.reads: dict[Any, tuple[object, int]] = {}
         self.observations: dict[tuple[Question, Any, Hashable], tuple[object, int]] = {}
@@ -71,11 +76,11 @@ class Journal:
         self.alterations = History()
         self.undoing: list[Change] = []
 
-    def open(self) -> Accesses:
+    def open(self, made_before: tuple[Any, ...]) -> Accesses:
         """Begin a statement, and give the accesses of the one around it."""
         outer = self.accesses
         self.start = self.now = self.now + 1
-        self.accesses = Accesses(self.start)
+        self.accesses = Accesses(self.start, made_before)
         return outer
 
     def close(self, outer: Accesses) -> Accesses:
@@ -109,6 +114,17 @@ def observe(
     """The running statement rests on this answer. Asking the question must observe it again."""
     if since < current.start:
         current.accesses.observations[question, subject, detail] = answer, since
+
+
+def recycled(new: T, are_equal: Callable[[T, T], bool]) -> T:
+    """In place of a new object, its equal from the statement's last run, so that users stand."""
+    accesses = current.accesses
+    if accesses.start and (count := len(accesses.made)) < _MOST_RECYCLED:
+        for old in accesses.made_before[count : count + 1]:
+            if type(old) is type(new) and are_equal(old, new):
+                new = old
+        accesses.made += (new,)
+    return new
 
 
 @contextmanager

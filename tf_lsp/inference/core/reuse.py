@@ -54,10 +54,11 @@ class _Outcome(NamedTuple):
 class _Visit:
     """One time that the run came to a statement, a call, a branch or a pass. It outlasts edits."""
 
-    __slots__ = ("inner", "outcome", "scope", "value")
+    __slots__ = ("inner", "made", "outcome", "scope", "value")
 
     def __init__(self) -> None:
         self.inner: dict[Hashable, list[_Visit]] = {}
+        self.made: tuple[object, ...] = ()
         self.outcome: _Outcome | None = None
         self.scope: Scope | None = None
         self.value: object = None
@@ -227,11 +228,12 @@ class Reuse:
         visit.outcome, frame.skipped_code = None, False
         running = _Running(visit, len(run.record_in.facts))
         self._running.append(running)
-        outer = journal.current.open()
+        outer = journal.current.open(visit.made)
         try:
             result = work()
         finally:
             accesses = journal.current.close(outer)
+            visit.made, accesses.made_before = accesses.made, ()
             self._running.pop()
             is_independent = dependencies.is_empty
             if not is_independent:
@@ -258,11 +260,11 @@ class Reuse:
 
 
 def _may_be_reused(run: Run, node: Node) -> bool:
-    """A class's body, a trace and a counted pass get new inputs each time that they run."""
+    """A class's body, a trace and a counted pass get new inputs each time."""
     if node.line.source is not run.source or run.site.standalone:
         return False
-    is_counting = run.counting_ends_at is not None
-    return not is_counting and run.frame.scope.kind != "class" and run.context.trace is None
+    is_apart = run.counting_ends_at is not None or run.frame.scope.kind == "class"
+    return not is_apart and run.context.trace is None
 
 
 def _may_be_repeated(run: Run) -> bool:

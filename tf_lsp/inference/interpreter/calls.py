@@ -57,6 +57,7 @@ from tf_lsp.syntax import nodes
 UNZIP: Final = "builtins.zip(*)"
 # Calls that are too common, and of too little interest, to be kept as facts.
 _UNRECORDED_OWNERS: Final = frozenset({"list", "dict", "set", "deque", "tuple", "str", "bytes"})
+_LOOKUPS: Final = frozenset({nodes.Name, nodes.Attribute, nodes.Constant})
 
 
 def evaluate_call(run: Run, node: nodes.Call) -> Value:
@@ -70,7 +71,8 @@ def evaluate_call(run: Run, node: nodes.Call) -> Value:
     if is_zip and [arg.star for arg in node.args] == ["*"]:
         rows = Argument(expressions.evaluate(run, node.args[0].value), node.args[0].value)
         return call(run, External(UNZIP, inert=True), Arguments((rows,)), node)
-    arguments = evaluate_arguments(run, node.args)
+    is_own = isinstance(callee, (Function, Class, BoundMethod))
+    arguments = evaluate_arguments(run, node.args, are_reused=is_own)
     result = call(run, callee, arguments, node)
     return with_source_of_none(result, callee, node) if result is NONE else result
 
@@ -83,13 +85,20 @@ def with_source_of_none(result: Value, callee: Value, node: nodes.Node) -> Value
     return Const(None, provenance=Provenance(NO_RESULT, node, function))
 
 
-def evaluate_arguments(run: Run, args: tuple[nodes.Arg, ...]) -> Arguments:
+def evaluate_arguments(
+    run: Run, args: tuple[nodes.Arg, ...], *, are_reused: bool = False
+) -> Arguments:
+    """An edit in the callee runs the call again. New objects would run all of its body again."""
     positional: list[Argument] = []
     keywords: dict[str, Argument] = {}
     more_positional = more_keywords = False
     for arg in args:
         reads = run.release_reads
-        value = expressions.evaluate(run, arg.value)
+        if are_reused and type(arg.value) not in _LOOKUPS:
+            value = run.reuse.part(run, arg.value, expressions.evaluate)
+            run.dead_end = None
+        else:
+            value = expressions.evaluate(run, arg.value)
         if (run.release_reads != reads) != (arg.value in run.release_arguments):
             journal.alter(run, "release_arguments", run.release_arguments ^ {arg.value})
         if arg.keyword:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Final
 
+from tf_lsp.api.packages import MODEL_STEPS
 from tf_lsp.inference import limits
 from tf_lsp.inference.core.run import Exits, Run
 from tf_lsp.inference.interpreter import (
@@ -30,10 +31,6 @@ from tf_lsp.syntax.mentions import called_name
 from tf_lsp.syntax.tree import ancestors, walk
 
 _LEAVING: Final = ("exit", "_exit", "quit", "abort")
-_STEPS: Final = (
-    *("tf.Session.run", "tf.InteractiveSession.run"),
-    *("tf.GradientTape.gradient", "keras.Model.train_on_batch"),
-)
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -154,7 +151,7 @@ def _was_an_epoch(run: Run, first_fact: int) -> bool:
     """Whether the pass ran a model in an inner loop. Such passes cost much and differ little."""
     depth = len(run.site.loops) + 1
     return any(
-        len(fact.site.loops) > depth and isinstance(fact, ApiCall) and fact.is_a(*_STEPS)
+        len(fact.site.loops) > depth and isinstance(fact, ApiCall) and fact.is_a(*MODEL_STEPS)
         for fact in run.record_in.facts[first_fact:]
     )
 

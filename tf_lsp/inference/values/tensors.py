@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
+from tf_lsp.inference import journal
 from tf_lsp.inference.shapes.partial import Batch, Dynamic, Shape, Sized, format_shape, join_shapes
 from tf_lsp.inference.shapes.symbolic import Symbolic
 from tf_lsp.inference.values.base import Lost, Provenance, Value
 from tf_lsp.inference.values.context import Context, Mode, Site
-from tf_lsp.inference.values.equivalence import FIELDS, compared_by_value
+from tf_lsp.inference.values.equivalence import FIELDS, are_equivalent, compared_by_value
 from tf_lsp.inference.values.heap import Heap
 from tf_lsp.inference.values.state import Stateful
 from tf_lsp.syntax.nodes import Node
@@ -111,16 +113,22 @@ class Tensor(Value):
         if not isinstance(other, Tensor) or other.kind != self.kind:
             return None
         lost += (self, other)
-        return Tensor(
+        joined = Tensor(
             self.dtype if self.dtype == other.dtype else None,
             join_shapes(self.shape, other.shape),
             self.kind,
             mode=self.mode if self.mode is other.mode else Mode.UNKNOWN,
             roles=shared_roles(self.roles, other.roles),
         )
+        return journal.recycled(joined, _are_alike)
 
     def describe(self) -> str:
         return _describe(self.type_names[0].rpartition(".")[2], self.dtype, self.shape)
+
+
+def _are_alike(left: Tensor, right: Tensor) -> bool:
+    fields = attrgetter("dtype", "shape", "kind", "op", "mode", "contents", "roles")
+    return are_equivalent(fields(left), fields(right))
 
 
 def shared_roles(left: tuple[str, ...], right: tuple[str, ...]) -> tuple[str, ...]:
