@@ -295,6 +295,23 @@ def test_an_edit_in_a_branch_keeps_the_users_of_what_the_paths_join(monkeypatch)
     assert executed_after_an_edit(text, monkeypatch)[1:] == ["y = tf.zeros([3])"]
 
 
+def test_an_edit_in_a_traced_function_keeps_the_rest_of_its_body(monkeypatch):
+    text = (
+        f"{TF}@tf.function\ndef step(x):\n  a = x * 2\n  {EDITED}data = tf.ones([4])\nstep(data)\n"
+    )
+    assert executed_after_an_edit(text, monkeypatch) == ["step(data)", "y = tf.zeros([3])"]
+
+
+def test_an_edit_in_a_training_step_keeps_the_rest_of_its_body(monkeypatch):
+    text = (
+        f"{TF}class M(tf.keras.Model):\n  def train_step(self, data):\n    a = data[0] * 2\n"
+        f"    {EDITED}    return {{}}\nm = M()\nm.compile('sgd')\n"
+        "x = np.zeros((8, 2))\nm.fit(x, x, batch_size=4)\n"
+    )
+    executed = executed_after_an_edit(text, monkeypatch)
+    assert [each for each in executed if each[1:4] == " = "] == ["y = tf.zeros([3])"]
+
+
 def test_an_edit_under_a_tape_keeps_the_rest_of_its_block(monkeypatch):
     text = f"{TF}with tf.GradientTape() as tape:\n  a = tf.ones([2])\n  {EDITED}  c = a * 2\n"
     assert executed_after_an_edit(text, monkeypatch)[1:] == ["y = tf.zeros([3])"]

@@ -19,7 +19,6 @@ from tf_lsp.inference.core.sketching import Sketching
 from tf_lsp.inference.interpreter import calls, modules
 from tf_lsp.inference.standalone import Specimen
 from tf_lsp.inference.values.base import NONE
-from tf_lsp.inference.values.calls import Fact
 from tf_lsp.inference.values.context import Mode, initial_context
 from tf_lsp.inference.values.objects import Class, Module
 from tf_lsp.inference.values.scopes import FileNames, Scope, all_summaries
@@ -157,7 +156,7 @@ class Program:
         self.journal = journal.Journal(is_kept=resumes)
         self._sketching, self._changes_of_body = sketching, 0
         # Of the last run that came to its end.
-        self._finished: tuple[journal.History, dict[Fact, Any]] | None = None
+        self._finished: tuple[journal.History, dict[object, Any]] | None = None
 
     def run_body(self, inputs: Inputs, cancelled: Callable[[], bool] | None) -> None:
         run, source = self.run, inputs.source

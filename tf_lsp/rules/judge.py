@@ -5,7 +5,8 @@ from __future__ import annotations
 import logging
 from collections.abc import Collection, Hashable, Iterator
 from functools import lru_cache
-from typing import TypeAlias
+from itertools import filterfalse
+from typing import NamedTuple
 
 from tf_lsp.api.backends import BACKEND_ERRORS
 from tf_lsp.inference.analysis import Analysis
@@ -42,8 +43,14 @@ class _RuleSet:
 
 
 _rule_set = lru_cache(maxsize=16)(_RuleSet)
-# For each fact: who judged it, and the rules that must see it again.
-_Memos: TypeAlias = dict[Fact, tuple[_RuleSet, list[Rule]]]
+
+
+class _Verdicts(NamedTuple):
+    """What one rule set made of the facts of the last run."""
+
+    settled: set[Fact]
+    # With the rules that found something in each, or looked beyond it.
+    unsettled: dict[Fact, list[Rule]]
 
 
 def judge(analysis: Analysis, names: Collection[str]) -> list[tuple[Rule, Finding]]:
@@ -73,13 +80,15 @@ def _judge_record(
     analysis: Analysis, record: Record, rule_set: _RuleSet
 ) -> list[tuple[Rule, Finding]]:
     """A fact is judged again only if it gave a finding, or its rule looked beyond it."""
-    if isinstance(record.memo, tuple) and record.memo[0] is rule_set:
+    is_judged = isinstance(record.memo, tuple) and record.memo[0] is rule_set
+    if isinstance(record.memo, tuple) and is_judged:
         candidates: list[tuple[Rule, Fact]] = record.memo[1]
-        unsettled: _Memos = {}
+        settled: set[Fact] = set()
     else:
-        candidates, unsettled = _candidates(record, rule_set)
+        candidates, settled = _candidates(record, rule_set)
     results: list[tuple[Rule, Finding]] = []
     with_findings: list[tuple[Rule, Fact]] = []
+    unsettled: dict[Fact, list[Rule]] = {}
     for rule, fact in candidates:
         if not rule.follows_calls and fact.node.line.source is not analysis.source:
             continue
@@ -87,32 +96,30 @@ def _judge_record(
         findings = _run(rule, fact, analysis)
         if findings or SEARCHES.count != searches:
             with_findings.append((rule, fact))
-            if fact in unsettled:
-                unsettled[fact][1].append(rule)
+            if fact in settled:
+                unsettled.setdefault(fact, []).append(rule)
             placed = (_place(rule, fact, finding, analysis) for finding in findings)
             results += ((rule, finding) for finding in placed if finding)
-    if unsettled:
+    if not is_judged:
+        settled.difference_update(unsettled)
         record.fact_memos.clear()
-        record.fact_memos.update(unsettled)
+        record.fact_memos[rule_set] = _Verdicts(settled, unsettled)
     record.memo = (rule_set, with_findings)
     return results
 
 
-def _candidates(record: Record, rule_set: _RuleSet) -> tuple[list[tuple[Rule, Fact]], _Memos]:
-    """What is to be judged, and an empty memo for each fact that the next edit may leave.
-
-    Such a fact is shown again only to the rules that found something in it or looked beyond it.
-    """
+def _candidates(record: Record, rule_set: _RuleSet) -> tuple[list[tuple[Rule, Fact]], set[Fact]]:
+    """What is to be judged, and the facts whose verdicts may outlast the next edit."""
+    earlier: _Verdicts = record.fact_memos.get(rule_set) or _Verdicts(set(), {})
     candidates: list[tuple[Rule, Fact]] = []
-    memos: _Memos = {}
-    for fact in record.facts:
+    lasting = set(record.facts)
+    for fact in filterfalse(earlier.settled.__contains__, record.facts):
         if not fact.site.release_guarded:
-            judged_by, rules = record.fact_memos.get(fact, (None, ()))
-            if rules := rules if judged_by is rule_set else rule_set.on(fact):
-                candidates += [(rule, fact) for rule in rules]
-            if isinstance(fact, _COMMON):
-                memos[fact] = rule_set, []
-    return candidates, memos
+            for rule in earlier.unsettled.get(fact) or rule_set.on(fact):
+                candidates.append((rule, fact))
+                if not isinstance(fact, _COMMON):
+                    lasting.discard(fact)
+    return candidates, lasting
 
 
 def _run(rule: Rule, subject: Fact | Analysis, analysis: Analysis) -> list[Finding]:

@@ -260,11 +260,11 @@ class Reuse:
 
 
 def _may_be_reused(run: Run, node: Node) -> bool:
-    """A class's body, a trace and a counted pass get new inputs each time."""
+    """A class's body, a counted pass and some traces get new inputs each time."""
     if node.line.source is not run.source or run.site.standalone:
         return False
     is_apart = run.counting_ends_at is not None or run.frame.scope.kind == "class"
-    return not is_apart and run.context.trace is None
+    return not is_apart and ((trace := run.context.trace) is None or trace.keeps_inputs)
 
 
 def _may_be_repeated(run: Run) -> bool:

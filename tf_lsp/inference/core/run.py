@@ -131,7 +131,7 @@ class Record:
     # For a later layer to keep what it has worked out from the facts.
     memo: object = None
     # The same for single facts. It is handed on to the next run, which may reuse them.
-    fact_memos: dict[Fact, Any] = field(default_factory=dict)
+    fact_memos: dict[object, Any] = field(default_factory=dict)
     _visits: dict[Node, list[Value]] | None = None
 
     @property

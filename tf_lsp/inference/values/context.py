@@ -34,6 +34,8 @@ class Trace(NamedTuple):
     autograph: bool | None
     # The `tf.function` object or Keras model, where there is one.
     owner: Value | None = None
+    # Whether its placeholders outlast an edit, so that its statements are worth reusing.
+    keeps_inputs: bool = False
 
 
 class Context(NamedTuple):

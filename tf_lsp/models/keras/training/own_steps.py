@@ -55,8 +55,10 @@ def enter_step(step: Step) -> None:
     if not (cls and cls.defines(_name_of(step))) or step.is_v1:
         call.run.unseen(call.node, [step.model])
         return
-    with step.running():
-        data = _batch_of(step, _packed(step))
+    with step.running(keeps_inputs=True):
+        packed = _packed(step)
+        inputs = (packed, step.source, step.batch, step.eagerly, call.context)
+        data = call.run.reuse.part(call.run, call.node, lambda *_: _batch_of(step, packed), inputs)
         arguments = Arguments.of(call.node, data)
         if call.backend == "jax":
             arguments = Arguments.of(call.node, UNKNOWN, data)  # the variables' state comes first

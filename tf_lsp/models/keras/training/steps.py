@@ -133,7 +133,7 @@ class Step:
         )
 
     @contextmanager
-    def running(self) -> Iterator[None]:
+    def running(self, *, keeps_inputs: bool = False) -> Iterator[None]:
         """The context of the user's losses and steps, which AutoGraph converts."""
         call = self.call
         mode = step_mode(call, self.eagerly)
@@ -142,8 +142,10 @@ class Step:
         autograph = (
             None if call.keras3 or call.version not in behaviours.LOSSES_USE_AUTOGRAPH else True
         )
-        trace = Trace("keras", call.node, autograph, self.model) if mode is Mode.TRACED else None
-        with call.run.within(mode=mode, trace=trace, in_replica=None):
+        trace = Trace("keras", call.node, autograph, self.model, keeps_inputs)
+        with call.run.within(
+            mode=mode, trace=trace if mode is Mode.TRACED else None, in_replica=None
+        ):
             yield
 
     def tensor(self, dtype: str | None, shape: Shape) -> Tensor:

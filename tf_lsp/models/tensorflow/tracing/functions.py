@@ -109,7 +109,8 @@ def call_traced(call: Invocation) -> Value:
     if runs_eagerly is not False:
         with run.within(mode=call.mode if runs_eagerly else Mode.UNKNOWN):
             return run.call(traced.function, call.given, call.node)
-    arguments = _converted(call, traced)
+    inputs = (traced, call.given, call.context)
+    arguments = run.reuse.part(run, call.node, lambda *_: _converted(call, traced), inputs)
     key = boundary.trace_key(arguments)
     earlier = traced.get(_TRACES) or ()
     retracing.note_call(call, traced, arguments)
@@ -160,7 +161,7 @@ def _trace(
     call: Invocation, traced: TracedFunction, arguments: Arguments, key: Hashable | None
 ) -> _Traced:
     run = call.run
-    trace = Trace("function", call.node, traced.made.flag("autograph"), traced)
+    trace = Trace("function", call.node, traced.made.flag("autograph"), traced, keeps_inputs=True)
     start = len(run.record_in.values)
     result, facts = _run_body(call, traced, arguments, trace)
     # Values are noted for the analysed file only.
