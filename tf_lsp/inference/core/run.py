@@ -48,6 +48,8 @@ Caller: TypeAlias = "Callable[[Run, Value, Arguments, Node], Value]"
 LISTENERS: Registry[Callable[[Run, Any], None]] = Registry(is_unique=False)
 
 _LOG: Final = logging.getLogger(__name__)
+# Indexing a record's values costs about as much as this many searches.
+_SEARCHES_BEFORE_INDEX: Final = 8
 
 
 @cache
@@ -133,6 +135,7 @@ class Record:
     # The same for single facts. It is handed on to the next run, which may reuse them.
     fact_memos: dict[object, Any] = field(default_factory=dict)
     _visits: dict[Node, list[Value]] | None = None
+    _searches: int = 0
 
     @property
     def definitions(self) -> dict[FunctionDef | Lambda, Definition]:
@@ -148,6 +151,9 @@ class Record:
 
     def visits_of(self, node: Node) -> list[Value]:
         """Ask only once the record is complete."""
+        if self._visits is None and self._searches < _SEARCHES_BEFORE_INDEX:
+            self._searches += 1
+            return [value for visited, value in self.values if visited is node]
         if self._visits is None:
             self._visits = {}
             for visited, value in self.values:
