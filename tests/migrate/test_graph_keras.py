@@ -3,8 +3,10 @@
 import pytest
 
 from scripts.measure_migration import PROGRAMS, migrate, run
+from tests.migrate.test_engine import TF, ported
 
 PROGRAM = """import os
+from concurrent.futures import ThreadPoolExecutor
 import keras
 import keras.backend as K
 import numpy as np
@@ -15,7 +17,7 @@ class Scale(layers.Layer):
     def build(self, shape):
         self.factor = shape[-1] ** 0.5
     def call(self, x):
-        return K.reshape(x, K.shape(x) * 1) * self.factor
+        return K.reshape(x, K.shape(x) * 1) * tf.Variable(self.factor, trainable=False)
     def compute_output_shape(self, shape):
         return shape
 
@@ -37,7 +39,12 @@ model.compile(Descent(), lambda y_true, y_pred: K.mean(y_pred))
 model.metrics_names.append("twice")
 model.metrics_tensors.append(2 * K.mean(outputs))
 x, y = np.ones((2, 4)), np.ones(2)
-print("result", model.layers[0].output_shape[1], *model.evaluate(x, y, verbose=0))
+scores = model.evaluate(x, y, verbose=0)
+def in_thread(graph=tf.get_default_graph()):
+    with graph.as_default():
+        return model.evaluate(x, y, verbose=0)
+assert ThreadPoolExecutor().submit(in_thread).result() == scores
+print("result", model.layers[0].output_shape[1], *scores)
 model.fit(x, y, verbose=0, validation_data=(x, y), callbacks=[Watcher()])
 updates = keras.optimizers.SGD(0.5).get_updates(model.trainable_weights, [], K.mean(outputs))
 K.function([inputs], [], updates=updates)([x.tolist()])
@@ -66,3 +73,33 @@ def test_models_keep_their_names_copies_and_popped_layers(start, release, tmp_pa
     assert migrate(tmp_path, "1.15").returncode == 0
     numbers = run(tmp_path, release, warm=not start).numbers
     assert numbers == pytest.approx([3, 4, 25, 18.3792, 24, 18.3792, 24, 6, 24], rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("code", "wanted"),
+    [
+        ("K.tensorflow_backend._get_available_gpus()", "v1_keras.available_gpus()"),
+        ("K.slice(x, [0], [1])", "tf.slice(x, [0], [1])"),
+        (
+            "from keras.legacy import interfaces\ninterfaces.legacy_get_updates_support(f)",
+            "v1_keras.unchanged(f)",
+        ),
+    ],
+)
+def test_an_inner_name_of_the_package_is_ported(code, wanted):
+    migration, text = ported(f"{TF}import keras.backend as K\nK.abs(tf.placeholder('f'))\n{code}\n")
+    assert (text.splitlines()[-1], migration.leftovers) == (wanted, [])
+
+
+@pytest.mark.tensorflow
+def test_a_model_takes_a_penalty_on_gradients(tmp_path):
+    (tmp_path / "main.py").write_text(
+        "import numpy as np\nimport tensorflow as tf\nfrom keras import Input, Model, layers\n"
+        "from keras import backend as K\nx, step = Input((2,)), tf.Variable(3.0)\n"
+        "y = layers.Dense(1, kernel_initializer='ones')(x)\nmodel = Model(x, y)\n"
+        "tf.get_variable_scope()\nslope = K.gradients(K.square(y), [x])[0]\n"
+        "model.add_loss(step * K.mean(slope))\nmodel.compile('sgd')\n"
+        "print('result', model.train_on_batch(np.ones((1, 2)), None))\n"
+    )
+    assert migrate(tmp_path, "1.15").returncode == 0
+    assert run(tmp_path, "2.22+tf_keras", warm=False).numbers == [3 * 2 * 2]

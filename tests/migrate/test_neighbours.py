@@ -106,9 +106,21 @@ def test_a_release_is_compared_by_its_numbers_where_the_text_misleads():
         ("assert check(tf.__version__)", False),
     ],
 )
-def test_a_guard_that_stops_the_program_is_listed(guard, stops):
-    causes = [each.cause for each in ported(f"{TF}{guard}\n")[0].leftovers]
-    assert causes == ["The program refuses to run on TensorFlow 2.22"] * stops
+def test_a_guard_that_stops_the_program_is_removed(guard, stops):
+    migration, text = ported(f"{TF}{guard}\ntf.Session()\n")
+    assert (guard not in text, migration.leftovers) == (stops, [])
+
+
+@pytest.mark.parametrize(
+    ("guard", "source"),
+    [
+        ('if tf.__version__[0] == "2": raise OSError\nelse: go()', "1.15"),
+        ('assert tf.__version__.startswith("2.3")', "2.3"),
+    ],
+)
+def test_a_guard_that_cannot_just_go_is_listed(guard, source):
+    causes = [each.cause for each in ported(f"{TF}{guard}\n", source)[0].leftovers]
+    assert causes == ["The program refuses to run on TensorFlow 2.22"]
 
 
 @pytest.mark.parametrize(

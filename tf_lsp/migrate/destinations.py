@@ -77,6 +77,7 @@ _INNER_KERAS: Final = {
     "keras.layers.merge._Merge": "layers.merging.base_merge._Merge",
     "keras.layers.convolutional._Conv": "layers.convolutional.base_conv.Conv",
     "keras.layers.convolutional.Conv": "layers.convolutional.base_conv.Conv",
+    "keras.optimizers.TFOptimizer": "optimizers.optimizer_v1.TFOptimizer",
     "keras.engine.data_adapter": "engine.data_adapter",
     "keras.backend.identity": "backend.identity",
     "keras.backend.logsumexp": "backend.logsumexp",
@@ -88,6 +89,8 @@ _INNER_KERAS: Final = {
 }
 _IN_HELPER: Final = {
     "keras.applications.imagenet_utils._obtain_input_shape": "v1_keras.obtain_input_shape",
+    "keras.backend.tensorflow_backend._get_available_gpus": "v1_keras.available_gpus",
+    "keras.legacy.interfaces.legacy_get_updates_support": "v1_keras.unchanged",
     "keras.engine.data_adapter.expand_1d": "v1_keras.expand_1d",
     "keras.backend.normalize_data_format": "v1_keras.normalize_data_format",
     "keras.backend.common.normalize_data_format": "v1_keras.normalize_data_format",
@@ -100,6 +103,7 @@ _IN_HELPER: Final = {
         for home in ("utils", "utils.layer_utils")
     },
 }
+_ONLY_IN_TENSORFLOW: Final = ("keras.backend.slice", "keras.backend.is_tensor")
 _ON_KERAS_3: Final = {
     "keras.backend.batch_set_value": "keras2_models.batch_set_value",
     **{
@@ -275,6 +279,8 @@ def _in_keras(route: Route, path: str, name: str) -> Iterator[str]:
     """On the way to Keras 3, the rules repair what is public."""
     if not route.api.can_import("tensorflow.keras.wrappers.scikit_learn"):
         yield from _in_helper(name)
+    if route.graph and name in _ONLY_IN_TENSORFLOW:
+        yield name.replace("keras.backend", V1)
     if name == "keras.__version__" and route.legacy_keras:
         yield "tf_keras.__version__"
     if name == "keras.losses.Reduction.AUTO" and route.enters_keras3:

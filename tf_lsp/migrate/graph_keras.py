@@ -13,6 +13,8 @@ from tf_lsp.migrate.drafts import Draft
 from tf_lsp.migrate.flows import flows_of
 from tf_lsp.migrate.keras3.calls import (
     argument_of,
+    as_function,
+    called_first,
     decorated,
     keywords_of,
     library_calls,
@@ -27,7 +29,7 @@ from tf_lsp.migrate.past import defining
 from tf_lsp.migrate.planning import uses_keras
 from tf_lsp.migrate.receivers import CALLBACK, LAYER, MODEL
 from tf_lsp.migrate.renaming import Changes, change
-from tf_lsp.migrate.route import Route
+from tf_lsp.migrate.route import Route, public_name
 from tf_lsp.migrate.saving import path_ending
 from tf_lsp.migrate.spelling import spell_path
 from tf_lsp.names.bindings import FileBindings
@@ -53,6 +55,17 @@ _NEEDS_CHANNELS_LAST: Final = re.compile(
 )
 _LOAD_MODELS: Final = ("keras.models.load_model", "keras.models.model_from_json")
 _COPY: Final = ("copy.deepcopy", "pickle.dump", "pickle.dumps", "joblib.dump")
+_ONE_SESSION: Final = "use_one_session"
+_THREADED: Final = (
+    *("threading", "_thread", "concurrent", "multiprocessing", "socketserver"),
+    *("flask", "django", "bottle", "tornado", "rospy", "PyQt5"),
+)
+_MAKES_OWN_VARIABLES: Final = re.compile(
+    r"tf\.(Variable$|get_variable$|layers\.|train\.\w*(Optimizer|Average|global_step))"
+)
+_NEEDS_SESSION: Final = re.compile(
+    r"keras\.(Model|Sequential|models\.|applications\.|layers\.Layer$|backend\.\w*_session)"
+)
 _HDF5: Final = (".h5", ".hdf5", ".keras")
 _GONE: Final = ("_uses_learning_phase", "initial_decay", "metrics_tensors")
 
@@ -130,6 +143,19 @@ def keep_leniency(route: Route, names: Names) -> Changes:
             if isinstance(node, nodes.Attribute) and _FIRST_LAYER.search(node.value.text):
                 edits.append(_first_shape(route, file, node))
         yield from ((draft, change(each)) for each in edits)
+
+
+def keep_one_session(route: Route, names: Names) -> Changes:
+    """Each file that makes a model or asks for the session sees to it first."""
+    has_variables = any(
+        _MAKES_OWN_VARIABLES.match(x) for x in map(public_name, names.library_paths())
+    )
+    if not has_variables and names.imported.isdisjoint(_THREADED):
+        return
+    for draft, file in _files(route, names):
+        uses = [x.node for x in file.references if _NEEDS_SESSION.match(public_name(x.path))]
+        if _ONE_SESSION not in file.source.text:
+            yield draft, change(called_first(route, file, uses, f"{_HELPER}.{_ONE_SESSION}"))
 
 
 def keep_channels_first(route: Route, names: Names) -> Changes:
@@ -210,6 +236,10 @@ def _calls(route: Route, names: Names, file: FileBindings) -> Iterator[_Edits]:
             is_declared = argument_of(call, 1, "output_shape") and _HIDES_SIZES.search(code)
             if is_declared or _MAKES_VARIABLES.search(code):
                 yield respelled(route, file, call.func, f"{_HELPER}.Lambda")
+    for call, method in method_calls(file, "add_loss"):
+        is_plain = len(positional_of(call)) == len(call.args) == 1 and method.value.text != "self"
+        if is_plain and "add_loss" not in names.receivers.defined:
+            yield as_function(route, file, call, f"{_HELPER}.add_loss")
     # The package wrote HDF5 under any name, where `tf_keras` writes several files.
     for call, method in method_calls(file, "save_weights"):
         ending = path_ending(call)

@@ -76,6 +76,7 @@ MOVED: Final = {
     "networkx.adj_matrix": "networkx.adjacency_matrix",
     "skimage.measure.compare_mse": "skimage.metrics.mean_squared_error",
     "skimage.measure.compare_psnr": "skimage.metrics.peak_signal_noise_ratio",
+    "skimage.data.imread": "skimage.io.imread",
     "skimage.color.rgb2grey": "skimage.color.rgb2gray",
     "fractions.gcd": "math.gcd",
     "base64.encodestring": "base64.encodebytes",

@@ -10,6 +10,7 @@ from tf_lsp.api import behaviours
 from tf_lsp.fixes import editing
 from tf_lsp.migrate.keras3.calls import (
     argument_of,
+    called_first,
     keywords_of,
     library_calls,
     method_calls,
@@ -24,7 +25,7 @@ from tf_lsp.migrate.spelling import spell_path
 from tf_lsp.names.bindings import FileBindings
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name, last_name
-from tf_lsp.syntax.tree import ancestors, enclosing_statement, parent, walk
+from tf_lsp.syntax.tree import parent, walk
 
 _HELPER: Final = "v1_models"
 _NUMBERING: Final = "number_layers_from_1"
@@ -95,18 +96,11 @@ def number_layers(route: Route, names: Names) -> Changes:
         if not draft.had_keras_package or _NUMBERING in file.source.text:
             continue
         uses = (x.node for x in file.references if _makes_layers(public_name(x.path)))
-        first = min(uses, key=lambda each: each.span.start, default=None)
-        starts = [x for x in ancestors(first) if parent(x) is None] if first else []
-        resets = [call for call, name in library_calls(file) if name in _FORGET_NUMBERS]
-        edits = list[nodes.Edit]()
-        for node in (*starts, *resets):
-            if found := spell_path(route, file, node, f"{_HELPER}.{_NUMBERING}"):
-                line, own = f"{found.text}()", enclosing_statement(node)
-                is_start = node in starts
-                insert = (
-                    editing.insert_statement_before if is_start else editing.insert_statement_after
-                )
-                edits += (*insert(own, line), *found.edits)
+        path = f"{_HELPER}.{_NUMBERING}"
+        edits = called_first(route, file, uses, path)
+        for call, name in library_calls(file):
+            if name in _FORGET_NUMBERS and (found := spell_path(route, file, call, path)):
+                edits += (*found.edits, *editing.insert_statement_after(call, f"{found.text}()"))
         yield draft, change(list(dict.fromkeys(edits)))
 
 

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, Final
 
+from tf_lsp.api.release import Release
 from tf_lsp.fixes import editing
 from tf_lsp.migrate.names import Names
 from tf_lsp.migrate.renaming import Changes, change
@@ -15,7 +16,7 @@ from tf_lsp.migrate.route import Route, public_name
 from tf_lsp.names.bindings import FileBindings
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name
-from tf_lsp.syntax.tree import ancestors, parent
+from tf_lsp.syntax.tree import ancestors, blocks, enclosing_statement, parent, siblings
 
 _ORDERS: Final[dict[str, Callable[[Any, Any], bool]]] = {
     "<": operator.lt,
@@ -58,14 +59,34 @@ def compare_as_numbers(route: Route, names: Names) -> Changes:
                 yield draft, change(edits)
 
 
+def drop_guards_of_1x(route: Route, names: Names) -> Changes:
+    """They kept 2.x away from code that the migration has now ported."""
+    for draft, file in names.files.items() if route.leaves_1x else ():
+        for read in _reads(file):
+            guard = _guard_around(read)
+            if (
+                not guard
+                or not _stops(guard, read, route.target)
+                or _stops(guard, read, route.source)
+            ):
+                continue
+            own = enclosing_statement(guard)
+            if sum(map(bool, blocks(own))) <= 1 < len(siblings(own)):
+                cause = "A test that stopped the program on 2.x was removed"
+                draft.mark(cause, "Add one for the new release if you want it.", own.span.start)
+                yield draft, change(editing.remove_statement(own))
+
+
 def failing_guards(route: Route, names: Names) -> Iterator[Remark]:
     for draft, file in names.files.items():
         for read in _reads(file):
-            guard = _guard_around(read)
-            verdict = guard and _value(guard.test, read, f"{route.target.tensorflow}.0")
-            if guard and verdict is isinstance(guard, nodes.Branch):
+            if (guard := _guard_around(read)) and _stops(guard, read, route.target):
                 cause = f"The program refuses to run on TensorFlow {route.target.tensorflow}"
                 yield Remark(cause, "Change its test.", place_of(draft, read.span.start))
+
+
+def _stops(guard: nodes.Assert | nodes.Branch, read: nodes.Node, release: Release) -> bool:
+    return _value(guard.test, read, f"{release.tensorflow}.0") is isinstance(guard, nodes.Branch)
 
 
 def _guard_around(read: nodes.Node) -> nodes.Assert | nodes.Branch | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Final
 
 from tf_lsp.fixes import editing
@@ -17,7 +17,7 @@ from tf_lsp.migrate.spelling import spell_path
 from tf_lsp.names.bindings import FileBindings, Reference
 from tf_lsp.names.reading import LIBRARIES
 from tf_lsp.syntax import nodes
-from tf_lsp.syntax.tree import walk
+from tf_lsp.syntax.tree import ancestors, walk
 
 _KNOWN_ROOTS: Final = frozenset({*LIBRARIES, *HELPERS})
 # These tell the framework by a tensor's class, and know neither the tensors nor weights of Keras 3.
@@ -57,6 +57,19 @@ def wrapped(route: Route, file: FileBindings, node: nodes.Node, path: str) -> li
     """`value` becomes `helper.function(value)`."""
     found = spell_path(route, file, node, path)
     return [*editing.wrap(node, f"{found.text}(", ")"), *found.edits] if found else []
+
+
+def called_first(
+    route: Route, file: FileBindings, places: Iterable[nodes.Node], path: str
+) -> list[nodes.Edit]:
+    """A helper's function is called at the top level, before any of the places can run."""
+    first = min(places, key=lambda each: each.span.start, default=None)
+    outermost = first and ancestors(first)[-1]
+    found = outermost and spell_path(route, file, outermost, path)
+    if not outermost or not found:
+        return []
+    added = editing.insert_statement_before(outermost, f"{found.text}()")
+    return added and [*found.edits, *added]
 
 
 def path_of(file: FileBindings, node: nodes.Node) -> str:

@@ -113,6 +113,10 @@ def _method(site: Site, call: nodes.Call, method: nodes.Attribute, name: str) ->
         case "plot.gca" if "projection" in keywords_of(call):
             is_function = any(each.node is method for each in site.file.references)
             return [editing.replace(method.attr, "subplot" if is_function else "add_subplot")]
+        case "plot.set_xticks" | "plot.set_yticks" if len(given := positional_of(call)) == 2:
+            # The second argument was `minor`, and is now the labels.
+            is_flag = re.fullmatch(r"True|False|[\d.]+|len\(.*\) *//? *\d+", given[1].value.text)
+            return [editing.insert_before(given[1], "minor=")] if is_flag else []
         case "plot.set_window_title" if method.value.text.endswith("canvas"):
             return [editing.insert_after(method.value, ".manager")]
         case "plot.tostring_rgb":
