@@ -68,6 +68,7 @@ def test_what_is_shown_to_work_moves_on():
     )
     uses = (
         "import sklearn, wandb, notes\nwandb.watch(model)\nsklearn.use(model)\nnotes.add(1)\n"
+        "from einops.layers.tensorflow import Rearrange\nRearrange('a b -> b a')(y)\n"
         "for w in model.weights:\n    print(w.name, 'bias' in w.name)\n"
         "rate = tf.keras.optimizers.Adam().get_config()['learning_rate']\n"
         "options._asdict(), model.output_shape\n"

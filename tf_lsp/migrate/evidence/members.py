@@ -17,12 +17,12 @@ from tf_lsp.syntax.tree import ancestors, children, parent, receiver_of, walk
 
 Doubts = Iterator[tuple[str, nodes.Node]]
 
-# The private names that mean the same in both. Most are written by the ports.
+# The private names that can be read in Keras 3 as before. Most are written by the ports.
 _ALIKE: Final = frozenset(
     {
         *("_learning_rate", "_iterations", "_inbound_nodes", "_outbound_nodes", "_flatten_layers"),
         *("_get_metrics_result_or_logs", "_trainable", "_keras_mask", "_name"),
-        "_keras_history",
+        *("_keras_history", "_layers"),
     }
 )
 # Where each layer of Keras 3 keeps its own state. The index has no private names.

@@ -12,7 +12,7 @@ from tf_lsp.fixes.places import function_around, mentions
 from tf_lsp.fixes.templates import call_of
 from tf_lsp.fixes.variables import uses_of, written_as
 from tf_lsp.migrate.evidence.members import Doubts
-from tf_lsp.migrate.keras3.calls import EINOPS, keywords_of, library_calls, positional_of
+from tf_lsp.migrate.keras3.calls import keywords_of, library_calls, positional_of
 from tf_lsp.migrate.keras3.functional import is_op
 from tf_lsp.migrate.keras3.layers import makes_own_layer
 from tf_lsp.migrate.keras3.symbolic import SymbolicTensors
@@ -32,6 +32,8 @@ _WITH_PLAIN_SETTINGS: Final = re.compile(
     r"keras\.(layers|losses|metrics|regularizers|constraints|optimizers)\.[A-Z]\w*"
 )
 _LOSS_FUNCTION: Final = re.compile(r"keras\.(losses|metrics)\.(mean_\w+|m[sa]\w?e|M[SA]\w?E|huber)")
+# What is not ported of the first works on Keras 3, and of the second on neither route.
+_WITH_OWN_PORTS: Final = ("einops", "tensorflow_addons")
 _SHOWS_TEXT: Final = re.compile(r"print|format|write|info|debug|warn\w*|histogram|scalar|\w+Error")
 # What is left of a weight's name in Keras 3.
 _OWN_NAME: Final = re.compile(r"""["'](\w*kernel|bias|gamma|beta|embeddings|moving_\w*)["']""")
@@ -41,7 +43,7 @@ def foreign_calls(names: Names, file: FileBindings, symbolic: SymbolicTensors) -
     """A package without an index that gets a model, or whose objects become part of one."""
     for reference in file.references:
         root, call = reference.binding.root, call_of(reference.node)
-        is_known = reference.path in EINOPS or packages.follows_keras_3(root)
+        is_known = root in _WITH_OWN_PORTS or packages.follows_keras_3(root)
         if not call or is_known or not names.is_foreign(root):
             continue
         takes_one = any(_is_of_keras(names, symbolic, each.value) for each in call.args)
