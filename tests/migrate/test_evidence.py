@@ -49,6 +49,10 @@ def layer(*methods, base="layers.Layer"):
             layer("__init__(self):\tself.all = [None]\tself.all[0] = layers.Dense(1)"),
             "replaces an item",
         ),
+        (
+            layer("__init__(self):\tself.all = []", "call(self, x): return self.all.layers"),
+            "list has no `layers`",
+        ),
         ("import pruning\npruning.prune(model)", "`pruning` is not known to work"),
         ("from crf import CRF\nCRF(3)(y)", "`crf` is not known to work"),
     ],

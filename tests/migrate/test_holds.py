@@ -52,6 +52,11 @@ LAYER = "class L(tf.keras.layers.Layer):\n    def build(self, s): self.add_weigh
             "from tensorflow.python.keras import metrics\nm = metrics.Mean()\nm.reset_states()",
             "m.reset_state()",
         ),
+        (
+            NEW,
+            "import tensorflow_addons as tfa\ntfa.layers.SpectralNormalization(model.layers[1])",
+            "keras2_addons.SpectralNormalization(",
+        ),
         (NEW, "f(model.input_names)", "f(keras2_graph.input_names(model))"),
         (NEW, "{'a': tf.nn.elu}[name](x)", "import keras2_ops"),
         (NEW, "def f(x, op): return op(x)\nf(f(x, tf.nn.elu), tf.abs)", "return op(x)"),

@@ -16,7 +16,7 @@ _PACKAGE: Final = "tensorflow_addons"
 _OFFERED: Final = {
     "activations": "gelu mish sparsemax",
     "image": "rotate transform translate",
-    "layers": "GELU GroupNormalization InstanceNormalization StochasticDepth",
+    "layers": "GELU GroupNormalization InstanceNormalization SpectralNormalization StochasticDepth",
     "metrics": "F1Score FBetaScore",
     "optimizers": "AdamW SGDW",
 }

@@ -31,7 +31,7 @@ def unshown(route: Route, names: Names) -> Iterator[tuple[str, Draft, nodes.Node
             values.foreign_calls(names, file, symbolic),
             values.unfollowed_builders(names, file, symbolic),
             values.uneven_losses(names, file),
-            values.untracked_layers(names, file),
+            values.lists_of_layers(names, file),
             values.unplain_settings(route, names, file),
             values.symbolic_uses(route, names, file, symbolic),
             values.changed_names(names, file),

@@ -34,6 +34,7 @@ _WITH_PLAIN_SETTINGS: Final = re.compile(
 _LOSS_FUNCTION: Final = re.compile(r"keras\.(losses|metrics)\.(mean_\w+|m[sa]\w?e|M[SA]\w?E|huber)")
 # What is not ported of the first works on Keras 3, and of the second on neither route.
 _WITH_OWN_PORTS: Final = ("einops", "tensorflow_addons")
+_OF_LAYERS: Final = re.compile(r"layers|losses|trainable|\w*(weights|variables)")
 _SHOWS_TEXT: Final = re.compile(r"print|format|write|info|debug|warn\w*|histogram|scalar|\w+Error")
 # What is left of a weight's name in Keras 3.
 _OWN_NAME: Final = re.compile(r"""["'](\w*kernel|bias|gamma|beta|embeddings|moving_\w*)["']""")
@@ -121,14 +122,22 @@ def uneven_losses(names: Names, file: FileBindings) -> Doubts:
             yield f"`{name}` no longer broadcasts a vector against a column", call
 
 
-def untracked_layers(names: Names, file: FileBindings) -> Doubts:
-    """A list of Keras 3 notes a layer that is added to it, and not one that replaces an item."""
+def lists_of_layers(names: Names, file: FileBindings) -> Doubts:
+    """Keras 2 made a layer's list act like a layer. That of Keras 3 only notes what is added."""
+
+    def is_own_list(node: nodes.Node) -> bool:
+        is_list = any("list" in each for each in names.receivers.traits(node))
+        is_written = isinstance(written_as(node), nodes.Display | nodes.Comprehension)
+        return node.text.startswith("self.") and (is_list or is_written)
+
     for node in walk(file.source, "self"):
         match node:
             case nodes.Assign(targets=(nodes.Subscript(value=held),), value=nodes.Expr() as value):
-                is_list = any("list" in each for each in names.receivers.traits(held))
-                if is_list and held.text.startswith("self.") and names.receivers.is_a(value, LAYER):
+                if is_own_list(held) and names.receivers.is_a(value, LAYER):
                     yield "a layer that replaces an item of a list is not trained", node
+            case nodes.Attribute() if _OF_LAYERS.fullmatch(node.attr.id):
+                if is_own_list(node.value):
+                    yield f"a layer's list has no `{node.attr.id}`", node
 
 
 def symbolic_uses(
