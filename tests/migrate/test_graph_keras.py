@@ -103,3 +103,19 @@ def test_a_model_takes_a_penalty_on_gradients(tmp_path):
     )
     assert migrate(tmp_path, "1.15").returncode == 0
     assert run(tmp_path, "2.22+tf_keras", warm=False).numbers == [3 * 2 * 2]
+
+
+@pytest.mark.parametrize(
+    ("code", "wanted"),
+    [
+        ("layer.add_update([(a, b)], x)", "v1_graph_keras.add_update(layer, [(a, b)], x)"),
+        ("model.optimizer.get_config()['lr']", "model.optimizer.get_config()['learning_rate']"),
+        (
+            "keras.engine.saving.load_weights_from_hdf5_group_by_name(f, layers)",
+            "v1_graph_keras.load_weights_from_hdf5_group_by_name(f, layers)",
+        ),
+    ],
+)
+def test_a_call_of_the_package_is_ported(code, wanted):
+    migration, text = ported(f"{TF}import keras\nkeras.Input(tensor=tf.placeholder('f'))\n{code}\n")
+    assert (text.splitlines()[-1], migration.leftovers) == (wanted, [])

@@ -171,6 +171,18 @@ def test_layers_are_numbered_from_1_where_old_weights_are_matched_by_name():
     assert numbering not in ported(f"{OLD}m.load_weights(path)\n")[1]
 
 
+@pytest.mark.parametrize(("given", "is_added"), [("keras.regularizers.l2()", True), ("3", False)])
+def test_a_layer_that_is_given_an_object_can_still_be_saved(given, is_added):
+    layer = "class Own(keras.layers.Layer):\n    def __init__(self, a): super().__init__()\n"
+    text = ported(f"{OLD}{layer}Own({given})\nm.save('a.h5')\n")[1]
+    assert ("\n\n    def get_config(self):\n        return super()." in text) == is_added
+
+
+def test_a_lambda_that_draws_a_variable_stays_in_a_graph():
+    code = "keras.layers.Lambda(lambda t: t + K.random_normal_variable((1,), 0, 1))(x)\n"
+    assert "v1_graph_keras.Lambda(" in ported(OLD + code)[1]
+
+
 def test_a_name_that_the_project_gave_is_not_taken_for_a_generated_one():
     code = "keras.layers.Dense(2, name='dense_1')\nm.get_layer('dense_1')\n"
     assert not ported(OLD + code)[0].leftovers

@@ -139,3 +139,8 @@ def test_a_call_gets_the_spelling_of_keras_3(code, wanted):
 def test_a_row_is_read_by_position():
     code = "for i, row in unknown.iterrows(): print(row{}[0], row['a'], i[0])"
     assert port(code.format("")) == code.format(".iloc")
+
+
+def test_what_may_be_a_column_gets_its_second_axis_as_an_array():
+    code = "for key, value in unknown.items(): print({}[:, tf.newaxis], key[:, None])"
+    assert port(code.format("value")) == code.format("v1_pandas.without_labels(value)")

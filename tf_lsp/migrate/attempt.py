@@ -189,6 +189,7 @@ class Attempt:
         self._step(partial(graph_keras.keep_channels_first, route))
         self._step(partial(graph_keras.keep_copies, route))
         self._step(partial(graph_keras.keep_one_session, route))
+        self._step(partial(old_models.keep_plain_configs, route))
         graph_keras.list_gone_members(route, self.names())
         self._step(partial(old_interface.keep_moving_averages, route))
         self._step(partial(old_meanings.keep_meanings, route))

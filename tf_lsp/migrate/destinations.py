@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Final, NamedTuple
@@ -104,6 +105,7 @@ _IN_HELPER: Final = {
     },
 }
 _ONLY_IN_TENSORFLOW: Final = ("keras.backend.slice", "keras.backend.is_tensor")
+_LOADS_GROUP: Final = re.compile(r"keras\.engine\.(saving|topology)\.(load_weights_from_hdf5\w+)")
 _ON_KERAS_3: Final = {
     "keras.backend.batch_set_value": "keras2_models.batch_set_value",
     **{
@@ -279,6 +281,8 @@ def _in_keras(route: Route, path: str, name: str) -> Iterator[str]:
     """On the way to Keras 3, the rules repair what is public."""
     if not route.api.can_import("tensorflow.keras.wrappers.scikit_learn"):
         yield from _in_helper(name)
+    if route.graph and route.legacy_keras and (found := _LOADS_GROUP.fullmatch(name)):
+        yield f"v1_graph_keras.{found[2]}"
     if route.graph and name in _ONLY_IN_TENSORFLOW:
         yield name.replace("keras.backend", V1)
     if name == "keras.__version__" and route.legacy_keras:

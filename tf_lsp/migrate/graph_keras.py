@@ -81,6 +81,9 @@ def port_members(route: Route, names: Names) -> Changes:
     """What the check of the result would otherwise list."""
     for draft, file in _files(route, names):
         edits = [*_updates(file), *_added_metrics(file), *_own_optimizers(route, file)]
+        for call, _ in method_calls(file, "add_update"):
+            if call.args[1:] and "add_update" not in names.receivers.defined:
+                edits.append(as_function(route, file, call, f"{_HELPER}.add_update"))
         for node in walk(file.source):
             match node:
                 case nodes.Assign(targets=[nodes.Attribute(value=owner, attr=member)]):

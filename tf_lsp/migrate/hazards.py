@@ -60,6 +60,7 @@ SINCE_1X: Final = (
         "callbacks get running means after a batch, and fewer `params`",
         r"""on_batch_end=|\.params(\[|\.get\()["'](samples|batch_size|metrics|do_validation)""",
     ),
+    Hazard("a `Lambda` cannot make variables", r"\.random_\w+_variable\(", r"\bLambda\("),
     Hazard("uniform initializers have other bounds", r"\btf\.keras\.initializers\.Random\w+\(\)"),
 )
 # These are ported on the way to Keras 3, and to no earlier one.

@@ -1,4 +1,4 @@
-"""The names, the list of layers and the YAML of the models of the `keras` package of 1.x."""
+"""The names, lists of layers and configs of the models of the `keras` package of 1.x."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Final
 
 from tf_lsp.api import behaviours
 from tf_lsp.fixes import editing
+from tf_lsp.fixes.variables import written_as
 from tf_lsp.migrate.keras3.calls import (
     argument_of,
     called_first,
@@ -18,18 +19,20 @@ from tf_lsp.migrate.keras3.calls import (
     wrapped,
 )
 from tf_lsp.migrate.names import Names
-from tf_lsp.migrate.receivers import MODEL
+from tf_lsp.migrate.neighbours.calls import text_of
+from tf_lsp.migrate.receivers import MODEL, OPTIMIZER
 from tf_lsp.migrate.renaming import Changes, change
 from tf_lsp.migrate.route import Route, public_name
 from tf_lsp.migrate.spelling import spell_path
 from tf_lsp.names.bindings import FileBindings
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name, last_name
-from tf_lsp.syntax.tree import parent, walk
+from tf_lsp.syntax.tree import parent, walk, walk_statements
 
 _HELPER: Final = "v1_models"
 _NUMBERING: Final = "number_layers_from_1"
 _FORGET_NUMBERS: Final = ("keras.backend.clear_session", "tf.reset_default_graph")
+_PLAIN: Final = ("int", "float", "bool", "str", "None", "NoneType", "tuple", "list", "dict")
 _HAS_WEIGHTS: Final = re.compile(r"keras\.layers\.[\w.]*(Conv|Dense|Norm|LSTM|GRU|RNN|Embedding)")
 # Helpers add such layers, or Keras 3 spells them otherwise. Metrics have new names too.
 _STILL_DIFFERS: Final = re.compile(r"(val_)?(input|lambda|input_layer)_\d.*|.*\d_(?!loss$).*")
@@ -41,6 +44,7 @@ def port_models(route: Route, names: Names) -> Changes:
     for draft, file in names.files.items():
         edits = list(_yaml(route, names, file)) if lacks_yaml else []
         if _has_helper(route) and draft.had_keras_package:
+            edits += _rates(names, file)
             edits += (
                 _popped(route, file, call, model)
                 for call, model in _pops(names, file)
@@ -66,6 +70,13 @@ def _yaml(route: Route, names: Names, file: FileBindings) -> Iterator[list[nodes
             path = reference.path.replace("_yaml", "_json")
             text = wrapped(route, file, call.args[0].value, f"{_HELPER}.as_json")
             yield text and [*respelled(route, file, call.func, path), *text]
+
+
+def _rates(names: Names, file: FileBindings) -> Iterator[list[nodes.Edit]]:
+    for call, method in method_calls(file, "get_config"):
+        key = getattr(parent(call), "index", None)
+        if text_of(key) == "lr" and key and names.receivers.may_be(method.value, OPTIMIZER):
+            yield [editing.replace(key, key.text.replace("lr", "learning_rate"))]
 
 
 def _pops(names: Names, file: FileBindings) -> Iterator[tuple[nodes.Call, nodes.Node]]:
@@ -157,6 +168,34 @@ def is_renumbered(names: Names, place: nodes.Node | None) -> bool:
     if not isinstance(place, nodes.Constant) or not names.mentions(_NUMBERING):
         return False
     return bool(re.fullmatch(r"\w+_\d+(_loss)?", str(place.value))) and _is_restored(names, place)
+
+
+def keep_plain_configs(route: Route, names: Names) -> Changes:
+    """A layer without `get_config` was saved without its arguments. Now an object is refused."""
+    if not _has_helper(route) or not names.mentions(r"\.(save|to_json)\(|ModelCheckpoint"):
+        return
+    calls = (
+        x for file in names.files.values() for x in walk(file.source) if isinstance(x, nodes.Call)
+    )
+    given_objects = {
+        called_name(x) for x in calls if any(_is_object(names, it.value) for it in x.args)
+    }
+    for draft, file in names.files.items():
+        for cls in walk_statements(file.source.body) if draft.had_keras_package else ():
+            if not isinstance(cls, nodes.ClassDef) or cls.name.id not in given_objects:
+                continue
+            methods = {x.name.id for x in cls.body if isinstance(x, nodes.FunctionDef)}
+            is_direct = any(last_name(each.value) == "Layer" for each in cls.args)
+            if is_direct and "__init__" in methods and "get_config" not in methods:
+                method = f"\ndef get_config(self):\n{editing.indent_unit(cls)}return super().get_config()"
+                yield draft, change(editing.insert_statement_after(cls.body[-1], method))
+
+
+def _is_object(names: Names, value: nodes.Node) -> bool:
+    seen = names.receivers.traits(value)
+    if not seen:
+        return isinstance(written_as(value), nodes.Call | nodes.Lambda)
+    return any(each and each.isdisjoint(_PLAIN) for each in seen)
 
 
 def list_unported(route: Route, names: Names) -> None:

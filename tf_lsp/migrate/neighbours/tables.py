@@ -27,6 +27,7 @@ _UNITS: Final = {"H": "h", "T": "min", "S": "s", "L": "ms"}
 _ENDS: Final = {"M": "ME", "Q": "QE", "A": "YE", "Y": "YE"}
 _TAKE_FREQUENCY: Final = ("table.resample", "table.asfreq", "pandas.date_range", "pandas.Grouper")
 _OBJECT: Final = re.compile(r"""object|["'](object|O)["']""")
+_NEW_AXIS: Final = re.compile(r": *, *(None|\w+\.newaxis)")
 _LOCATORS: Final = ("loc", "iloc")
 _NUMBER: Final = re.compile(r"-?[\d.]+|True|False|\w+\.(nan|NaN)")
 
@@ -169,8 +170,21 @@ def port_table_syntax(site: Site, node: nodes.Node) -> Iterator[Edits]:
             # Neither was ever a label.
             if re.fullmatch(r"-\d+", index.text):
                 yield [editing.insert_after(column, ".iloc")]
-            elif re.fullmatch(r": *, *(None|\w+\.newaxis)", index.text):
+            elif _NEW_AXIS.fullmatch(index.text):
                 yield [editing.insert_after(column, ".to_numpy()")]
+        case nodes.Subscript(value=column, index=index) if _NEW_AXIS.fullmatch(index.text):
+            if _may_be_column(names, column):
+                yield site.wrapped(column, "v1_pandas.without_labels")
+
+
+def _may_be_column(names: Names, node: nodes.Node) -> bool:
+    """Of an unknown object, by its name or in a loop over `items`."""
+    loops = (each for each in ancestors(node) if isinstance(each, nodes.For))
+    over_items = (each for each in loops if called_name(each.iter) in ("items", "iteritems"))
+    is_item = any(x.text == node.text for it in over_items for x in children(it.target)[1:])
+    origin = written_as(node)
+    is_named = isinstance(origin, nodes.Subscript) and _is_column(names, origin)
+    return is_foreign(names, node) and (is_item or is_named)
 
 
 def _unchained(names: Names, target: nodes.Subscript) -> Edits:
