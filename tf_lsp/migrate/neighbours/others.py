@@ -151,7 +151,7 @@ def port_syntax(site: Site, node: nodes.Node) -> Iterator[Edits]:
             if cast.text == "np.cast" and isinstance(call, nodes.Call) and len(call.args) == 1:
                 dtype = editing.add_argument(call, f"dtype={node.index.text}")
                 yield [editing.replace(node, "np.array"), *dtype]
-        case nodes.AugAssign(op="+" | "-" | "*" | "+=" | "-=" | "*="):
+        case nodes.AugAssign(op="+" | "-" | "*"):
             yield _beyond_a_byte(site, node.value, node.target)
         case nodes.BinOp(op="+" | "-" | "*" | "/" | "//" | "%" | "**" | "<<"):
             if node.op != "/":
@@ -209,7 +209,11 @@ def _beyond_a_byte(site: Site, given: nodes.Node, number: nodes.Node) -> Edits:
     if called_name(given) == "int" or called_name(number):
         return []
     if all(of_rank(0) in each for each in seen):
-        return editing.wrap(given, "int(", ")") if is_whole_number(site.names, number) else []
+        # A sum that is kept in a variable starts as a whole number.
+        is_whole = any(
+            is_whole_number(site.names, x) for x in (number, *site.flows.same_as(number))
+        )
+        return editing.wrap(given, "int(", ")") if is_whole else []
     text = written_as(number).text
     if not re.fullmatch(r"-?\d+", text) or 0 <= (value := int(text)) < 2**8:
         return []
