@@ -187,7 +187,8 @@ def keep_plain_configs(route: Route, names: Names) -> Changes:
             methods = {x.name.id for x in cls.body if isinstance(x, nodes.FunctionDef)}
             is_direct = any(last_name(each.value) == "Layer" for each in cls.args)
             if is_direct and "__init__" in methods and "get_config" not in methods:
-                method = f"\ndef get_config(self):\n{editing.indent_unit(cls)}return super().get_config()"
+                indent = editing.indent_unit(cls)
+                method = f"\ndef get_config(self):\n{indent}return super().get_config()"
                 yield draft, change(editing.insert_statement_after(cls.body[-1], method))
 
 
