@@ -49,9 +49,6 @@ SUBJECTS = {
         "10_neural_nets_with_keras.ipynb",
         "2.15",
     ),
-}
-# Drawn at random, and never profiled. Draw others once one of these has guided a change.
-DRAWN = {
     "NMF": Subject(
         "xiangwang1223/neural_graph_collaborative_filtering",
         "a718a4f2df7c3942ca0df6759926975762c61eed",
@@ -87,6 +84,45 @@ DRAWN = {
         "c8ac1e45ca27cccd228f316dd4f66afbc22f9016",
         "11 - Inception/retrain.py",
         "1.15",
+    ),
+}
+# Drawn at random, and never profiled. Draw others once one of these has guided a change.
+DRAWN = {
+    "mpp": Subject(
+        "taki0112/vit-tensorflow",
+        "f16972989d9df478d7ee3ab1c45332d412801646",
+        "vit_tensorflow/mpp.py",
+        "2.10",
+    ),
+    "svm": Subject(
+        "nfmcclure/tensorflow_cookbook",
+        "d998edfe7df11177df2ea17814be7bd6193788c9",
+        "04_Support_Vector_Machines/06_Implementing_Multiclass_SVMs/06_multiclass_svm.py",
+        "1.15",
+    ),
+    "sketches": Subject(
+        "trekhleb/machine-learning-experiments",
+        "307992fe7d8e42decc53b821e815a16fcd3bf15a",
+        "experiments/sketch_recognition_cnn/sketch_recognition_cnn.ipynb",
+        "2.15",
+    ),
+    "video": Subject(
+        "innat/VideoSwin",
+        "d7bbf24e150c45e6472a002dc6fe54cc3587f96c",
+        "guides/fine_tune/torch_lightning_videoswin_video_classification.ipynb",
+        "2.15",
+    ),
+    "gan": Subject(
+        "dragen1860/Deep-Learning-with-TensorFlow-book",
+        "f99a94ed7d27cf7264bab37527e3c66735928f6d",
+        "ch13-生成对抗网络/gan_train.py",
+        "2.15",
+    ),
+    "convert": Subject(
+        "leondgarse/keras_cv_attention_models",
+        "687943d88f7a7beea4807e8f4db00f4b49da9ea8",
+        "keras_cv_attention_models/efficientnet/convert_effnetv2_model.py",
+        "2.15",
     ),
 }
 

@@ -85,6 +85,8 @@ def _lower(parsed: ParsedLine) -> UnparsedReason | None:
         return None
     if len(line.text) > limits.MAX_STATEMENT_CHARACTERS:
         return "too-long"
+    if line.text.startswith(("!", "%"), prefix):
+        return "syntax"  # as in an exported notebook, and not worth loading libcst for
     code = _parsable(line.text)
     keyword = opening_keyword(code[prefix:])
     problem = _lower_as(keyword, parsed, code)
