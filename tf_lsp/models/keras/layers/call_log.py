@@ -41,14 +41,19 @@ def note_entry(call: Invocation, converted: Arguments) -> None:
 
 
 def note_call(call: Invocation, output: Value, feed: Feed | None) -> None:
-    layer, earlier = call.instance, call.instance.get(CALLS) or ()
+    layer = call.instance
     sources = tuple(leaf for value in call.given.values() for leaf in leaves(value))
-    if len(earlier) < (1 if feed else _MAX_CALLS):
+    if layer.view(CALLS, _count) < (1 if feed else _MAX_CALLS):
+        earlier = layer.get(CALLS) or ()
         call.run.set(layer, CALLS, (*earlier, Call(sources, output.frozen())))
     if has_failed(output) and not any(each is FAILED for each in sources):
         given = (*call.given.positional, *call.given.keywords.values())
         frozen = tuple(each._replace(value=each.value.frozen()) for each in given)
         call.run.record(LayerFailed(call.node, layer, frozen, feed))
+
+
+def _count(calls: tuple[Call, ...] | None) -> int:
+    return len(calls or ())
 
 
 def has_failed(value: Value) -> bool:
