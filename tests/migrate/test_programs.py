@@ -9,7 +9,7 @@ from tests.support.real import RELEASES
 
 SLOW = [
     *("2.15/own_steps.py", "2.15/own_optimizer.py", "2.15/run_time.py"),
-    *("2.15/saved_classes.py", "1.15/premade_estimators.py"),
+    *("2.15/saved_classes.py", "2.15/containers.py", "1.15/premade_estimators.py"),
 ]
 SAMPLE = [
     *("1.15/batch_norm.py", "1.15/changed_meanings.py", "1.15/package", "1.15/saver.py"),
@@ -18,7 +18,7 @@ SAMPLE = [
     *("1.15/keras_batch_logs.py", "2.15/lenient_calls.py"),
     *("1.15/keras_beside_ops.py", "2.15/adversarial.py", "2.15/named_files.py"),
     *("1.15/backend_graph.py", "2.15/rate_as_tensor.py", "2.15/frozen_normalization.py"),
-    *("2.15/plain_variables.py", "2.15/containers.py"),
+    "2.15/plain_variables.py",
     *("1.15/transposed_batch.py", "1.15/loss_in_parts.py", "2.15/dropout_in_call.py"),
     "1.15/estimator.py",
     # Slow, so left to TF_LSP_RELEASES=all.

@@ -98,7 +98,7 @@ SINCE_KERAS_2: Final = (
     ),
     Hazard(
         "weights are no variables of TensorFlow",
-        r"\b(train\.\w+Optimizer|v1\.assign\w*)\(",
+        r"\btrain\.\w+Optimizer\(",
         r"\.(trainable_)?variables\b|\.trainable_weights\b",
     ),
     Hazard(
