@@ -70,6 +70,7 @@ def test_what_is_shown_to_work_moves_on():
         "_scaled(self, x): return x * self._rate",
         "call(self, x):\tself.seen = []\tself.seen.append(x)\treturn self._scaled(x)",
     )
+    own += layer("__len__(self): return 1", base="tf.keras.utils.Sequence")
     uses = (
         "import sklearn, wandb, notes\nwandb.watch(model)\nsklearn.use(model)\nnotes.add(1)\n"
         "from einops.layers.tensorflow import Rearrange\nRearrange('a b -> b a')(y)\n"

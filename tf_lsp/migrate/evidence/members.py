@@ -34,8 +34,6 @@ _LAYER_STATE: Final = frozenset(
 )
 # A private method in a class that derives straight from one of these is the project's own.
 _ABSTRACT: Final = ("Layer", "Model", "Callback", "PyDataset", "Loss", "Metric")
-# Keras 3 calls these with the same arguments by position, or reads the override's signature.
-_CALLED_ALIKE: Final = ("call", "__call__", "__init__")
 
 
 def unshown_members(classes: Classes, names: Names, file: FileBindings) -> Doubts:
@@ -113,8 +111,11 @@ def _of_override(
     classes: Classes, names: Names, lineage: Lineage, method: nodes.FunctionDef
 ) -> str | None:
     name, base = method.name.id, lineage.new[0].name
+    # Python calls the special ones, and Keras goes by the signature that `call` has.
+    if name == "call" or name.startswith("__"):
+        return None
     old, new = classes.methods(lineage, name)
-    if old and new and name not in _CALLED_ALIKE and not method.decorators:
+    if old and new and not method.decorators:
         return None if _takes_alike(method, old, new) else f"`{base}.{name}` gets other arguments"
     # The index lacks private methods, but one that the project never calls can only be a hook.
     is_hook = bool(old and not new) or (_is_private(name) and base not in _ABSTRACT)
