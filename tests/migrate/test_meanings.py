@@ -178,6 +178,14 @@ def test_a_layer_that_is_given_an_object_can_still_be_saved(given, is_added):
     assert ("\n\n    def get_config(self):\n        return super()." in text) == is_added
 
 
+def test_a_logged_number_needs_no_item():
+    code = (
+        "class C(keras.callbacks.Callback):\n    def on_epoch_end(self, i, logs):\n"
+        "        for key, value in logs.items(): print({}, other.item())\n"
+    )
+    assert ported(OLD + code.format("value.item()"))[1].endswith(code.format("float(value)"))
+
+
 def test_a_lambda_that_draws_a_variable_stays_in_a_graph():
     code = "keras.layers.Lambda(lambda t: t + K.random_normal_variable((1,), 0, 1))(x)\n"
     assert "v1_graph_keras.Lambda(" in ported(OLD + code)[1]

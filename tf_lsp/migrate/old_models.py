@@ -27,7 +27,7 @@ from tf_lsp.migrate.spelling import spell_path
 from tf_lsp.names.bindings import FileBindings
 from tf_lsp.syntax import nodes
 from tf_lsp.syntax.mentions import called_name, last_name
-from tf_lsp.syntax.tree import parent, walk, walk_statements
+from tf_lsp.syntax.tree import ancestors, children, parent, walk, walk_statements
 
 _HELPER: Final = "v1_models"
 _NUMBERING: Final = "number_layers_from_1"
@@ -44,7 +44,7 @@ def port_models(route: Route, names: Names) -> Changes:
     for draft, file in names.files.items():
         edits = list(_yaml(route, names, file)) if lacks_yaml else []
         if _has_helper(route) and draft.had_keras_package:
-            edits += _rates(names, file)
+            edits += (*_rates(names, file), *_logged_numbers(names, file))
             edits += (
                 _popped(route, file, call, model)
                 for call, model in _pops(names, file)
@@ -77,6 +77,18 @@ def _rates(names: Names, file: FileBindings) -> Iterator[list[nodes.Edit]]:
         key = getattr(parent(call), "index", None)
         if text_of(key) == "lr" and key and names.receivers.may_be(method.value, OPTIMIZER):
             yield [editing.replace(key, key.text.replace("lr", "learning_rate"))]
+
+
+def _logged_numbers(names: Names, file: FileBindings) -> Iterator[list[nodes.Edit]]:
+    """The logs held numbers of NumPy, and may now hold those of Python."""
+    for call, method in method_calls(file, "item"):
+        value = written_as(method.value)
+        loops = (each for each in ancestors(call) if isinstance(each, nodes.For))
+        reads = [x.iter for x in loops if any(it.text == value.text for it in children(x.target))]
+        members = (getattr(each, "func", each) for each in reads or [value])
+        owners = (x.value for x in members if isinstance(x, nodes.Attribute | nodes.Subscript))
+        if not call.args and any(map(names.receivers.is_logs, owners)):
+            yield [editing.replace(call, f"float({method.value.text})")]
 
 
 def _pops(names: Names, file: FileBindings) -> Iterator[tuple[nodes.Call, nodes.Node]]:
