@@ -186,6 +186,11 @@ def test_a_logged_number_needs_no_item():
     assert ported(OLD + code.format("value.item()"))[1].endswith(code.format("float(value)"))
 
 
+def test_a_file_that_is_read_under_another_spelling_keeps_its_name():
+    code = "m.save_weights(folder + 'best.hdf5')\nm.load_weights('runs/%s/best.hdf5' % name)\n"
+    assert ported(OLD + code)[1].count("best.hdf5") == 2
+
+
 def test_a_lambda_that_draws_a_variable_stays_in_a_graph():
     code = "keras.layers.Lambda(lambda t: t + K.random_normal_variable((1,), 0, 1))(x)\n"
     assert "v1_graph_keras.Lambda(" in ported(OLD + code)[1]

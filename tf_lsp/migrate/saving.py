@@ -123,6 +123,10 @@ def must_keep_names(route: Route, names: Names, files: Callable[[], Iterable[str
     if _has_old_weights_format(route) and any(path_ending(x).endswith(_WEIGHTS) for x in readers):
         return True
     tails = tuple(_tail(last_text(each.literal)) for each in found if each.literal and readers)
+    # A file that is read under another spelling would not get the new name there.
+    spelled = {last_text(each.literal) for each in found if each.literal}
+    if any(x not in spelled and _tail(x) in tails for x in map(path_ending, readers) if x):
+        return True
     return bool(tails) and any(each.endswith(tails) for each in files())
 
 
