@@ -85,7 +85,7 @@ def _logged_numbers(names: Names, file: FileBindings) -> Iterator[list[nodes.Edi
         value = written_as(method.value)
         loops = (each for each in ancestors(call) if isinstance(each, nodes.For))
         reads = [x.iter for x in loops if any(it.text == value.text for it in children(x.target))]
-        members = (getattr(each, "func", each) for each in reads or [value])
+        members = (getattr(each, "func", each) for each in (*reads, value))
         owners = (x.value for x in members if isinstance(x, nodes.Attribute | nodes.Subscript))
         if not call.args and any(map(names.receivers.is_logs, owners)):
             yield [editing.replace(call, f"float({method.value.text})")]
