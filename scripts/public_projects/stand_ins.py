@@ -5,9 +5,11 @@ from __future__ import annotations
 import gzip
 import io
 import struct
+import sys
 import wave
 from pathlib import Path
 from typing import Any
+from unittest.mock import MagicMock
 
 import numpy as np
 
@@ -44,6 +46,11 @@ def first_lines(pattern: str, count: int) -> None:
         path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:count]))
 
 
+def first_files(pattern: str, count: int) -> None:
+    for path in sorted(Path().glob(pattern))[count:]:
+        path.unlink()
+
+
 def citations(stem: str, count: int) -> None:
     words = np.random.RandomState(0).randint(0, 2, (count, 12))
     papers = (f"{i} 1 {' '.join(map(str, row))} class{i % 2}\n" for i, row in enumerate(words))
@@ -76,6 +83,26 @@ def pictures(folder: str, count: int, side: int) -> None:
 def boxes(folder: str, count: int) -> None:
     rows = (f"{i}.png,{9 + i},{40 + i},15,{45 + i},{1 + i % 5}\n" for i in range(count))
     Path(folder, "boxes.csv").write_text("frame,xmin,xmax,ymin,ymax,class_id\n" + "".join(rows))
+
+
+def box_lines(folder: str, count: int, *paths: str) -> None:
+    """Each picture with three boxes, so that four pictures show all of ten classes."""
+    rows = (
+        f"{folder}/{i}.png 4,{6 + i},17,{22 + i},{i} 9,{2 + i},41,{60 - i},{4 + i} "
+        f"30,{20 + i},60,{45 + i},{8 + i % 2}\n"
+        for i in range(count)
+    )
+    text = "".join(rows)
+    for path in paths:
+        Path(path).write_text(text)
+
+
+def house_numbers(folder: str, count: int) -> None:
+    Path(folder).mkdir()
+    (images, labels), _ = photos(count)
+    for part in ("extra", "test"):
+        content = {"X": images.transpose(1, 2, 3, 0), "y": (labels + 1).astype("uint8")}
+        __import__("scipy.io").io.savemat(f"{folder}/{part}_32x32.mat", content)
 
 
 def insured_people(path: str, count: int) -> None:
@@ -144,6 +171,35 @@ def faces(path: str, count: int) -> None:
         example = _field(1, b"".join(entries))
         records += _with_checksum(struct.pack("<Q", len(example))) + _with_checksum(example)
     Path(path).write_bytes(records)
+
+
+def no_window() -> None:
+    """Tkinter without a display, for a game that keeps its positions on a canvas."""
+    sys.modules["tkinter"] = MagicMock(Tk=_Widget, Canvas=_Canvas)
+    sys.modules["PIL.ImageTk"] = MagicMock()
+
+
+class _Widget:
+    def _ignore(self, *_: Any, **__: Any) -> None:
+        pass
+
+    title = geometry = update = pack = create_line = delete = tag_raise = _ignore
+
+
+class _Canvas(_Widget):
+    def __init__(self, *_: Any, **__: Any) -> None:
+        self._places: list[list[float]] = []
+
+    def create_image(self, x: float, y: float, **_: Any) -> int:
+        self._places.append([x, y])
+        return len(self._places) - 1
+
+    def coords(self, image: int) -> list[float]:
+        return list(self._places[image])
+
+    def move(self, image: int, right: float, down: float) -> None:
+        x, y = self._places[image]
+        self._places[image] = [float(x + right), float(y + down)]
 
 
 def _field(number: int, content: bytes) -> bytes:
