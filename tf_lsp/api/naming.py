@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 _COMPAT = re.compile(r"\.compat\.v[12](?=\.|$)")
 _ROOTS = (
@@ -17,6 +18,7 @@ _SHORTCUTS = re.compile(r"keras\.(?:models\.(?=(?:Model|Sequential)\b)|layers\.(
 _BORROWED = re.compile(r"tf\.(losses|metrics)\b")
 
 
+@lru_cache(maxsize=4096)
 def neutral_name(path: str) -> str:
     """ "tensorflow.compat.v1.nn.dropout" reads "tf.nn.dropout"."""
     path = _COMPAT.sub("", path)

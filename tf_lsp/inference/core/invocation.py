@@ -130,6 +130,6 @@ class Invocation(ApiCall):
 
 
 def _may_be_input(value: Value) -> bool:
-    if isinstance(value, Unknown | External):
+    if isinstance(value, (Unknown, External)):
         return not value.inert
-    return isinstance(value, Tensor | Operation)
+    return isinstance(value, (Tensor, Operation))

@@ -225,7 +225,7 @@ class Reuse:
         counters = _counters_of(run)
         outer_dependencies, had_skipped = heap.dependencies, frame.skipped_code
         dependencies = heap.dependencies = outer_dependencies.part()
-        visit.outcome, frame.skipped_code = None, False
+        visit.outcome, frame.skipped_code, is_revisited = None, False, bool(visit.inner)
         running = _Running(visit, len(run.record_in.facts))
         self._running.append(running)
         outer = journal.current.open(visit.made)
@@ -240,7 +240,7 @@ class Reuse:
                 outer_dependencies.add(dependencies)
             heap.dependencies = outer_dependencies
             skipped, frame.skipped_code = frame.skipped_code, frame.skipped_code or had_skipped
-        if visit.inner:
+        if is_revisited:
             running.drop_unvisited()
         is_contained = run.site == site and _count_exits(run) == exits
         if running.is_reusable and is_contained and not run.is_exhausted:

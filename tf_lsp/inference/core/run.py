@@ -57,6 +57,10 @@ def _listeners_to(kind: type) -> tuple[Callable[[Run, Any], None], ...]:
     return tuple(LISTENERS.entries(key_of(kind)))
 
 
+def _are_in(names: tuple[str, ...], roles: Role, source: Source) -> bool:
+    return any(Mention(name, roles).is_in(source) for name in names)
+
+
 class Cancelled(BaseException):
     """The result is no longer wanted. Not an `Exception`, so that no guard swallows it."""
 
@@ -191,7 +195,7 @@ class Run:
         self.imports: dict[tuple[Source, str, int], tuple[Source, str] | None] = {}
         # False once a module that we cannot read may have imported parts of TensorFlow.
         self.imports_are_known = True
-        self._imported_mentions: dict[tuple[Mention, int], bool] = {}
+        self._imported_mentions: dict[object, bool] = {}
         self.import_depth = 0
         self.imported_text = 0
         # Whether a module that is loaded now runs apart from the program.
@@ -256,18 +260,13 @@ class Run:
 
     def mentions(self, *names: str, roles: Role = Role.REFERENCE) -> bool:
         """Whether any of the program's files uses one of these, even in code that does not run."""
-        ask = self.heap.dependencies.ask
-        return any(
-            ask(Mention.is_in, mention, self.source) or self._is_in_imports(mention)
-            for mention in (Mention(name, roles) for name in names)
-        )
-
-    def _is_in_imports(self, mention: Mention) -> bool:
-        """An edit of an imported module starts a new run, so these answers last."""
-        key = (mention, len(self.modules))
+        if self.heap.dependencies.ask(_are_in, names, roles, self.source):
+            return True
+        # An edit of an imported module starts a new run, so these answers last.
+        key = (names, roles, len(self.modules))
         if key not in self._imported_mentions:
             others = (source for source in self.modules if source is not self.source)
-            self._imported_mentions[key] = any(map(mention.is_in, others))
+            self._imported_mentions[key] = any(_are_in(names, roles, each) for each in others)
         return self._imported_mentions[key]
 
     def change_context(self, **fields: Any) -> None:

@@ -37,6 +37,7 @@ from tf_lsp.inference.values.tensors import Array, Operation, Tensor
 from tf_lsp.syntax import nodes
 
 _ALWAYS_TRUE = (ApiValue, BoundMethod, Class, Closure, Function, LibraryMethod, Module, Operation)
+_SHAPED = (Tensor, Array)
 _TO_A_NUMBER = ("int", "float", "round")
 _NEVER_USED = frozenset({ApiValue, BoundMethod, Class, External, Function, LibraryMethod})
 _USES_OF_TENSORS = frozenset({"truth", "iterate", "unpack", "format", "index", "call"})
@@ -59,7 +60,7 @@ def note_use(
         value.provenance
         or isinstance(value, Operation)
         or (isinstance(value, Tensor) and how in _USES_OF_TENSORS)
-        or (isinstance(value, Tensor | Array) and value.shape and _wants_one(how, detail, other))
+        or (isinstance(value, _SHAPED) and value.shape and _wants_one(how, detail, other))
     ):
         run.record(ValueUse(node, value, how, whole, detail, other and other.frozen()))
 

@@ -187,7 +187,10 @@ class Sequence(Value):
         return Sequence(self.kind, items, self.fields, self.name)
 
     def frozen(self, depth: int = 4) -> Value:
-        return self.with_items(self.items.frozen(depth - 1)) if depth else UNKNOWN
+        if not depth:
+            return UNKNOWN
+        items = self.items.frozen(depth - 1)
+        return self if type(self) is Sequence and items is self.items else self.with_items(items)
 
     def join(self, other: Value, lost: Lost) -> Value | None:
         if not isinstance(other, Sequence) or (other.kind, other.fields) != (

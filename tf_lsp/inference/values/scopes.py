@@ -257,10 +257,12 @@ class Scope:
         start = journal.current.start
         while scope is not None:
             cell = scope.cells.get(name)
+            if cell is not None and cell.held is not UNSET:
+                if cell.time < start:
+                    cell.note_read()
+                return cell
             if start:
                 scope.own(name)  # which tells the journal
-            if cell is not None and cell.held is not UNSET:
-                return cell
             if scope.kind == "function" and scope.is_local(name):
                 return None
             scope = scope.parent

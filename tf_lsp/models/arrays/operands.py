@@ -38,7 +38,8 @@ _KNOWN_DTYPES: Final = NUMBERS | {"bool", "string"}
 _KEPT_IN_A_LIST: Final = _KNOWN_DTYPES - INTEGERS - {"float64"} | {"int32"}
 
 
-@dataclass(slots=True, frozen=True, eq=False)
+# Not frozen, which would make each of the many four times as costly to make.
+@dataclass(slots=True, eq=False)
 class Operand:
     """`dtype` is what it becomes on its own. Unless `is_tensor`, an op may ask for another."""
 
@@ -81,6 +82,8 @@ class Operand:
 
 
 def operand_of(value: Value, node: Node, role: str = "") -> Operand:
+    if type(value) is Tensor and value.kind == "dense":
+        return Operand(value, node, value.dtype, value.shape, value.contents, None, True, role)
     dtype, shape, contents, python_type, is_tensor = layout_of(value)
     is_list = isinstance(value, Sequence)
     if isinstance(value, Dimension):

@@ -83,7 +83,10 @@ def _look_back(run: Run, opened: tuple[Opened, ...], runs: _Runs) -> None:
         for site, fact in exhausted_iterators(runs):
             _record_at(run, site, fact)
         if world.get(UPDATES_READ) is False:
-            _find_unrun_updates(run, (op for each in runs for op in _training_ops(each)))
+            with_updates = (
+                each for each in runs if _layer_with_updates(each.dependencies.possible)
+            )
+            _find_unrun_updates(run, (op for each in with_updates for op in _training_ops(each)))
         _find_lost_training(run, runs)
     if opened:
         run.set(world, OPENED, ())
@@ -117,13 +120,16 @@ def make_estimator_spec(call: Invocation) -> Value:
 def _find_unrun_updates(run: Run, training_ops: Iterable[Operation]) -> None:
     for training in dict.fromkeys(training_ops):
         behind = dependencies([training]).possible
-        layers = (each for each in behind if (held := each.get(RESOURCE)) and held.updates)
         # Control inputs that we do not know may be the update ops.
         controls = (each.context.control_inputs for each in behind)
-        if (layer := next(layers, None)) and all(
+        if (layer := _layer_with_updates(behind)) and all(
             each is not None and all(map(operation_of, each)) for each in controls
         ):
             _record_at(run, training.site, UpdatesNeverRun(training.node, layer.node))
+
+
+def _layer_with_updates(operations: Iterable[Operation]) -> Operation | None:
+    return next((x for x in operations if (held := x.get(RESOURCE)) and held.updates), None)
 
 
 def _find_lost_training(run: Run, runs: _Runs) -> None:
