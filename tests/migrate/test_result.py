@@ -167,3 +167,12 @@ def test_two_spellings_of_a_metric_take_the_one_that_was_logged():
     code = "m.compile('sgd', metrics=['{}'])\nm.compile('sgd', metrics=['acc'])\n"
     start = TF + "m = tf.keras.Sequential()\n"
     assert ported(start + code.format("accuracy"))[1] == start + code.format("acc")
+
+
+def test_a_later_import_in_the_same_block_takes_the_name():
+    text = (
+        "from tensorflow.keras import metrics\nmean = metrics.Mean()\n"
+        "from sklearn import metrics\nprint(metrics.roc_auc_score([0, 1], [0, 1]))\n"
+    )
+    migration, after = ported(text, "2.15")
+    assert (list(migration.leftovers), after) == ([], text)

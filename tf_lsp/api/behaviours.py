@@ -107,6 +107,8 @@ MODEL_CHECKS_INPUT_SPEC: Final = Releases(since=(2, 4))
 SEQUENTIAL_CHECKS_INPUT_SPEC: Final = Releases(since=(2, 7))
 # A model casts its inputs, and adds or drops a last axis of size one.
 MODEL_CONFORMS_INPUTS: Final = Releases(since=(2, 2))
+# In a trace, it gives them the sizes of its `Input`s too. Seen on 2.10, and not on 2.15.
+MODEL_MAY_FILL_IN_SIZES: Final = Releases(since=(2, 2), before=(2, 15))
 # From the first release that was seen to.
 LAYER_PROPERTIES_ARE_READ_ONLY: Final = Releases(since=(1, 15))
 MODEL_NEEDS_INIT_FIRST: Final = Releases(since=(1, 15))

@@ -189,6 +189,8 @@ class Attempt:
         self._step(partial(graph_keras.keep_leniency, route))
         self._step(partial(graph_keras.keep_channels_first, route))
         self._step(partial(graph_keras.keep_copies, route))
+        if not route.api.keras3:
+            self._step(partial(list_batches.keep_input_sizes, route))
         self._step(partial(graph_keras.keep_one_session, route))
         self._step(partial(old_models.keep_plain_configs, route))
         graph_keras.list_gone_members(route, self.names())

@@ -83,7 +83,7 @@ class FileBindings:
         self._assignments: dict[str, list[nodes.Stmt]] = {}
 
     def bind(self, binding: Binding) -> None:
-        """Of several imports of one name the first counts, as later ones are mostly fallbacks."""
+        """Of several imports of one name, one in another block is mostly a fallback."""
         name = binding.name
         namesakes = self._by_scope.setdefault((scope_of(name, binding.statement), name), [])
         if namesakes and namesakes[0].path == binding.path:
@@ -112,7 +112,9 @@ class FileBindings:
         if own := self._by_scope.get((scope, name)):
             imported = own[-1].statement.span
             later = (each for each in self._assignments_of(name) if each.span > imported)
-            return None if any(_governs(each, around) for each in later) else own[0]
+            return (
+                None if any(_governs(each, around) for each in later) else _latest(own, around[0])
+            )
         inherited = self.visible[name]
         return inherited if scope is None and inherited not in self.own else None
 
@@ -159,6 +161,16 @@ class FileBindings:
                 targets = node.targets if isinstance(node, nodes.Assign) else ()
                 bound = [each for each in targets if isinstance(each, nodes.Name)]
                 pending += [(each, *around) for each in children(node)[::-1] if each not in bound]
+
+
+def _latest(namesakes: Sequence[Binding], place: nodes.Node) -> Binding:
+    """The first, unless a later import in its own block has given the name another meaning."""
+    found = namesakes[0]
+    for each in namesakes[1:]:
+        has_run = each.statement.span.end <= place.span.start
+        if has_run and each.path != found.path and each.statement in siblings(found.statement):
+            found = each
+    return found
 
 
 def _assigned_names(statement: nodes.Stmt) -> list[str]:

@@ -40,6 +40,7 @@ def numbers(folder, release, program=None):
         ("old_vocabulary_file", "1.15", "2.22"),
         ("patched_backend", "2.15", "2.22+tf_keras"),
         ("ignored_rate", "2.15", "2.22+tf_keras"),
+        ("numpy_operands", "2.15", "2.22"),
     ],
 )
 def test_it_computes_what_it_did(migrate, tmp_path, name, source, target):
@@ -47,6 +48,12 @@ def test_it_computes_what_it_did(migrate, tmp_path, name, source, target):
     before = numbers(tmp_path, source)
     assert migrate(name, source)[0] == 0
     assert numbers(tmp_path, target).expected == before
+
+
+def test_a_model_gives_the_batches_of_a_sequence_its_sizes(migrate, tmp_path):
+    """2.10 prints these numbers for the original, on which 2.15 fails."""
+    assert migrate("sizes_of_a_sequence", "2.10")[0] == 0
+    assert numbers(tmp_path, "2.22+tf_keras") == [1, 2]
 
 
 def test_a_moved_module_of_scipy_is_found(migrate, tmp_path):

@@ -28,7 +28,7 @@ from tf_lsp.migrate.keras3.calls import (
 from tf_lsp.migrate.keras3.files import LOADERS
 from tf_lsp.migrate.keras3.symbolic import DESCRIBERS, VALUE_OF, SymbolicTensors
 from tf_lsp.migrate.names import Names
-from tf_lsp.migrate.past import FLOAT32, defining
+from tf_lsp.migrate.past import FLOAT32, array_of, defining
 from tf_lsp.migrate.receivers import LAYER, MODEL
 from tf_lsp.migrate.renaming import Changes, change
 from tf_lsp.migrate.route import Route, public_name
@@ -62,6 +62,7 @@ _FROM_SPEC: Final = {
     "keras.backend.dtype": ("tf.as_dtype", ".dtype).name"),
     "keras.backend.ndim": ("", ".shape)"),
 }
+_PROMOTING: Final = ("+", "-", "*", "/", "**", "@")
 _SHAPE_READERS: Final = ("tf.shape", "keras.backend.shape")
 _ARITHMETIC: Final = (nodes.Lambda, nodes.Param, nodes.Identifier, nodes.Name, nodes.Constant)
 
@@ -156,6 +157,7 @@ class _FilePort:
             elif is_op(name) and any(map(self._symbolic.may_hold, call.args)):
                 yield self._as_keras_op(call, name) or self._as_layer(call, name)
         yield from self._sliced_shapes()
+        yield from self._narrowed_operands()
         for call, method in method_calls(self._file, "add_loss", "add_metric"):
             port = self._added_loss if method.attr.id == "add_loss" else self._added_metric
             yield port(call, method) if call.args else []
@@ -168,6 +170,20 @@ class _FilePort:
                 if isinstance(maker, nodes.Call) and called_name(maker) == "as_layer":
                     is_shape = maker.args[0].text.endswith(".shape")
                     yield [editing.insert_after(node.index, ",")] if is_shape else []
+
+    def _narrowed_operands(self) -> Iterator[list[nodes.Edit]]:
+        """The NumPy values that an operator combines with a model's tensor."""
+        for node in walk(self._file.source):
+            if not isinstance(node, nodes.BinOp) or node.op not in _PROMOTING:
+                continue
+            for operand, other in ((node.left, node.right), (node.right, node.left)):
+                is_new = called_name(operand) != "as_floatx" and self._may_be_wide(operand)
+                if is_new and self._symbolic.may_hold(other):
+                    yield wrapped(self._route, self._file, operand, "keras2_layers.as_floatx")
+
+    def _may_be_wide(self, node: nodes.Node) -> bool:
+        wide = (array_of("float64"), array_of(None))
+        return any(not each.isdisjoint(wide) for each in self._receivers.traits(node))
 
     def _described(self, call: nodes.Call, name: str) -> list[nodes.Edit]:
         """What is written here suits real tensors too."""
